@@ -1,0 +1,34 @@
+name: annovec
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - pip
+  - numpy>=2.0,<3
+  - numba>=0.61,<1
+  - scipy>=1.13,<2
+  - pandas>=2.2,<4
+  - pyarrow>=17
+  - scikit-learn>=1.5,<2
+  - matplotlib-base>=3.9,<4
+  - networkx>=3.3,<4
+  - spacy>=3.8,<3.9
+  - spacy-model-en_core_web_sm>=3.8,<3.9
+  - jupyterlab>=4.2,<5
+  - ipywidgets>=8.1,<9
+  - papermill>=2.6,<3
+  - nbconvert>=7.16,<8
+  - pooch>=1.8,<2
+  - tqdm>=4.66,<5
+  - joblib>=1.4,<2
+  - pyyaml>=6,<7
+  - openpyxl>=3.1,<4
+  - psutil>=6
+  - filelock>=3.15,<4
+  - distributed>=2025.1
+  - pytest>=8
+  - ruff>=0.12
+  - mypy>=1.15
+  - gensim>=4.4,<5
+  - hatchling>=1.25,<2

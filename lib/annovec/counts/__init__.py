@@ -1,0 +1,1 @@
+"""From a corpus to co-occurrence rows or a graph."""

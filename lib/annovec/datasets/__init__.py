@@ -1,0 +1,1 @@
+"""Public data: download, verify, load."""

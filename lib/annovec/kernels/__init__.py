@@ -1,0 +1,1 @@
+"""Compiled loops over plain arrays. No pandas, no files, no validation."""

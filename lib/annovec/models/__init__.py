@@ -1,0 +1,1 @@
+"""Settings and `fit` for each model."""

@@ -1,0 +1,1 @@
+"""Profiles, the grid of models and seeds, and the cache behind the notebooks."""

@@ -1,0 +1,48 @@
+"""Store documents in shards that are named by their content, and parse the shards that are new."""
+
+import hashlib
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from annovec.files import atomic
+from annovec.fingerprint import code_digest, digest
+from annovec.parallel import spread
+from annovec.text.parse import parse_shard, pipeline_version
+
+SHARD_CHARACTERS = 400_000
+"""About six seconds of parsing, which is the most that an interrupted worker loses."""
+
+
+def store_and_parse(documents: pd.DataFrame, folder: Path, pipeline: str, workers: int | None) -> list[dict]:
+    """Return a record for each shard: its number of documents, and its `documents` and `tokens` files."""
+    version = pipeline_version(pipeline)
+    parser = code_digest("annovec.text.parse")
+    shards, jobs, start, size = [], {}, 0, 0
+    for stop, text in enumerate(documents["text"], 1):
+        size += len(text)
+        if size < SHARD_CHARACTERS and stop < len(documents):
+            continue
+        part = documents.iloc[start:stop]
+        stored = store_table(pa.Table.from_pandas(part, preserve_index=False), folder, "documents")
+        tokens = f"tokens/{digest(list(part['text']), version, parser)}.parquet"
+        if not (folder / tokens).exists():
+            jobs[tokens] = (folder / stored, folder / tokens, pipeline, version)
+        shards.append({"size": stop - start, "documents": stored, "tokens": tokens})
+        start, size = stop, 0
+    list(spread(parse_shard, list(jobs.values()), "Parsing", workers=workers))
+    return shards
+
+
+def store_table(table: pa.Table, folder: Path, part: str) -> str:
+    """Write a table under a name made from its bytes, so that no earlier file is ever changed."""
+    sink = pa.BufferOutputStream()
+    pq.write_table(table.replace_schema_metadata(), sink, compression="zstd")
+    content = sink.getvalue().to_pybytes()
+    name = f"{part}/{hashlib.sha256(content).hexdigest()[:24]}.parquet"
+    if not (folder / name).exists():
+        with atomic(folder / name) as scratch:
+            scratch.write_bytes(content)
+    return name

@@ -1,0 +1,1 @@
+"""Embeddings and their file formats."""

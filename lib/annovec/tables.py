@@ -52,7 +52,7 @@ def read_table(
     for number, cells in body:
         if _width(cells) > width:
             raise InputError(
-                f"{path}, {unit} {number}: there are {_width(cells)} cells, but the header on {unit} {line} has {width}."
+                f"{path}, {unit} {number}: {_width(cells)} cells, but the header on {unit} {line} has {width}."
                 " Put double quotes around a cell that holds the separator."
             )
     padded = [cells[:width] + [""] * (width - len(cells)) for _, cells in body]

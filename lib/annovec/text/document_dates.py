@@ -31,9 +31,10 @@ def read_dates(column: pd.Series, source: object, dayfirst: bool | None) -> pd.S
         orders = {first > 12 for first, second in pairs.values() if max(first, second) > 12}
         doubtful = [cell for cell, (first, second) in pairs.items() if first != second]
         if doubtful and len(orders) != 1:
-            cause = "and the column mixes both orders. Correct it, and" if orders else "and no other date tells. Please"
+            cause = "the column mixes both orders" if orders else "no other date tells"
             raise InputError(
-                f"{where(doubtful[0])} may have the day or the month first, {cause} set dayfirst=True or dayfirst=False."
+                f"{where(doubtful[0])} may have the day or the month first, and {cause}."
+                " Set dayfirst=True or dayfirst=False."
             )
         dayfirst = True in orders
     dates = {}

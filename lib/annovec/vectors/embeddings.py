@@ -110,6 +110,20 @@ class Embeddings:
         frame.insert(0, "label", self.vocabulary.labels)
         return frame
 
+    @classmethod
+    def from_frame(cls, frame: pd.DataFrame) -> "Embeddings":
+        """The reverse of `to_frame`. Keys are the column `key`, or else the index; `label` and `kind` are optional."""
+        if "key" not in frame and pd.api.types.is_numeric_dtype(frame.index):
+            raise InputError("The DataFrame needs its keys as the index, or in a column named 'key'.")
+        names = frame.set_index("key") if "key" in frame else frame
+        if names.index.hasnans:
+            raise InputError("A key is missing. Give pandas keep_default_na=False, or it drops words such as 'null'.")
+        known = Vocabulary.of(map(str, names.index))
+        kinds = [str(kind) for kind in names.get("kind", known.kinds)]
+        labels = [str(label) for label in names.get("label", known.labels)]
+        matrix = names.drop(columns=["kind", "label"], errors="ignore")
+        return cls(Vocabulary(known.keys, kinds, labels, known.counts), matrix)
+
     def save(self, path: PathLike) -> None:
         """Write everything to one file, in annovec's own format."""
         store.write(path, self.vocabulary, self.matrix, self.history, self.provenance)
@@ -120,11 +134,26 @@ class Embeddings:
         return cls(vocabulary, matrix, history=history, provenance=provenance)
 
     def to_word2vec(self, path: PathLike, binary: bool = False) -> None:
+        """Write keys and vectors as gensim reads them. A space in a key becomes ␠, which `from_word2vec` undoes."""
         formats.write_word2vec(path, self.keys, self.matrix, binary=binary)
 
     @classmethod
-    def from_word2vec(cls, path: PathLike, binary: bool = False) -> "Embeddings":
-        return cls(*formats.read_word2vec(path, binary=binary))
+    def from_word2vec(cls, path: PathLike, binary: bool = False, *, encoding: str = "utf-8") -> "Embeddings":
+        return cls(*formats.read_word2vec(path, binary=binary, encoding=encoding))
+
+    def to_glove(self, path: PathLike) -> None:
+        """Write word2vec's text format without its size line."""
+        formats.write_glove(path, self.keys, self.matrix)
+
+    @classmethod
+    def from_glove(cls, path: PathLike, *, encoding: str = "utf-8") -> "Embeddings":
+        return cls.from_word2vec(path, encoding=encoding)
+
+    def to_projector(self, folder: PathLike) -> None:
+        """Write `vectors.tsv` and `metadata.tsv` for TensorFlow's Embedding Projector."""
+        labels, kinds = self.vocabulary.labels, self.vocabulary.kinds
+        more = {} if set(kinds) == {TERM} else {"kind": kinds, "key": self.keys}
+        formats.write_projector(folder, {"label": labels, **more}, self.matrix)
 
     def _row(self, name: str) -> int:
         if not isinstance(name, str):

@@ -1,47 +1,46 @@
 """From documents to a stored corpus: parse, link, publish."""
 
-import json
-from collections import Counter
+from pathlib import Path
 from typing import Any
 
-import pyarrow as pa
-
 from annovec import __version__
-from annovec.files import PathLike, claim_folder, write_text
-from annovec.fingerprint import code_digest, digest
-from annovec.text import mentions
-from annovec.text.corpus import Corpus, publish, shards_of
+from annovec.datasets.wikidata import starter_table
+from annovec.errors import InputError
+from annovec.files import PathLike, claim_folder
+from annovec.text.aliases import read_aliases
+from annovec.text.corpus import Corpus, publish
 from annovec.text.documents import read_documents
+from annovec.text.link_corpus import link_corpus
 from annovec.text.parse import pipeline_version
 from annovec.text.shards import store_and_parse, store_table
 
 
 def annotate(
-    documents: Any, folder: PathLike, aliases: PathLike | None = None, *, pipeline: str = "en_core_web_sm",
+    documents: Any,
+    folder: PathLike,
+    aliases: PathLike | None = None,
+    *,
+    pipeline: str = "en_core_web_sm",
     workers: int | None = None,
-) -> Corpus:  # fmt: skip
-    """Parse and link `documents` into `folder`."""
-    provenance = {"annovec": __version__, "pipeline": pipeline_version(pipeline), "aliases": None}
+) -> Corpus:
+    """Parse `documents`, find their people, places, organizations and dates, and store it all in `folder`.
+
+    `documents` is anything that `read_documents` takes. `aliases` is "wikidata" for the starter table, or the path of
+    an alias table. `pipeline` names a spaCy pipeline, and `workers` caps the processes. Work that the folder already
+    holds is not done again, so an interrupted call resumes and another table parses nothing.
+    """
+    if workers is not None and (not isinstance(workers, int) or workers < 1):
+        raise InputError(f"workers must be a whole number of at least 1, or None for every core, not {workers!r}.")
+    if aliases is not None and not isinstance(aliases, PathLike):
+        raise InputError(f'aliases must be "wikidata" or the path of a file, not a {type(aliases).__name__}.')
+    version = pipeline_version(pipeline := str(pipeline))
     documents = read_documents(documents)
+    if aliases is not None and "spans" in documents:
+        raise InputError("These documents bring their own spans, which skip the linker. Leave out aliases or spans.")
+    table = None if aliases is None else starter_table() if aliases == "wikidata" else read_aliases(aliases)
+
     home = claim_folder(folder, "corpus")
-    records = store_and_parse(documents, home, pipeline, workers)
-    done = home / "links" / f"{digest(records, code_digest('annovec.text.mentions'))}.json"
-    if not done.exists():
-        drafts = [mentions.draft(shard) for shard in shards_of(home, records)]
-        votes = Counter((row[8], row[6], row[7]) for rows in drafts for row in rows)
-        keys = mentions.keys(votes)
-        entities: dict[str, dict] = {}
-        for (name, _, spelling), count in votes.items():
-            kind, key = keys[name]
-            entity = entities.setdefault(key, {"key": key, "kind": kind, "label": name, "count": 0, "aliases": []})
-            entity["count"] += count
-            entity["aliases"] = sorted({*entity["aliases"], spelling})
-        for record, rows in zip(records, drafts, strict=True):
-            found = [dict(zip(mentions.SCHEMA.names, (*row[:6], *keys[row[8]]), strict=True)) for row in rows]
-            record["mentions"] = store_table(pa.Table.from_pylist(found, mentions.SCHEMA), home, "mentions")
-        strings = [(name, pa.string()) for name in ("key", "kind", "label")]
-        schema = pa.schema([*strings, ("count", pa.int64()), ("aliases", pa.list_(pa.string()))])
-        table = pa.Table.from_pylist(sorted(entities.values(), key=lambda entity: -entity["count"]), schema)
-        write_text(done, json.dumps([records, store_table(table, home, "entities")]))
-    records, stored = json.loads(done.read_text(encoding="utf-8"))
-    return publish(home, records, stored, provenance)
+    stored = None if table is None else store_table(table, home, "aliases")
+    records, entities = link_corpus(home, store_and_parse(documents, home, pipeline, workers), stored, workers)
+    provenance = {"annovec": __version__, "pipeline": version, "aliases": stored and Path(stored).stem}
+    return publish(home, records, entities, provenance)

@@ -1,0 +1,140 @@
+"""The starter alias table, built from public extracts of Wikidata. No benchmark has a part in it."""
+
+import json
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from annovec.datasets.sources import fetch, sources
+from annovec.files import atomic, data_home
+from annovec.fingerprint import code_digest, digest
+from annovec.text.aliases import SCHEMA
+from annovec.text.names import LOCATION, ORGANIZATION, PERSON, acronyms, fold, is_acronym, word_set
+
+SOURCES = ("x-factr", "fb15k")
+_OTHER = "other"
+_HEADS = {
+    PERSON: "human actor actress politician singer singer-songwriter musician writer author player footballer director "
+    "producer composer journalist businessman comedian president screenwriter novelist",
+    LOCATION: "city town village capital country state nation republic municipality comune commune county province "
+    "region district island islands archipelago peninsula continent river lake sea ocean bay gulf strait mountain "
+    "range volcano desert valley airport settlement borough neighborhood territory prefecture canton oblast seat "
+    "suburb area stadium arena square park street road kingdom empire emirate metropolis realm",
+    ORGANIZATION: "business enterprise company corporation manufacturer bank airline conglomerate subsidiary retailer "
+    "publisher label developer university college school institution institute academy party organization "
+    "organisation agency ministry legislature parliament house senate court club team league federation association "
+    "body union alliance band group newspaper magazine network channel broadcaster museum force forces chain",
+    _OTHER: "film series album song single program programme sitcom miniseries show game novel book work opera play "
+    "language dialect genre award prize model software system position office profession occupation war battle "
+    "disease compound element discipline sport season character month name currency religion people population "
+    "ethnicity treaty event holiday degree title period ideology instrument planet flag text",
+}
+_KIND_OF_HEAD = {head: kind for kind, heads in _HEADS.items() for head in word_set(heads)}
+_PRESS_STATES = (
+    "Ala. Alabama, Ariz. Arizona, Calif. California, Colo. Colorado, Conn. Connecticut, Fla. Florida, Ga. Georgia, "
+    "Ill. Illinois, Ind. Indiana, Kan. Kansas, Ky. Kentucky, Md. Maryland, Mass. Massachusetts, Mich. Michigan, "
+    "Minn. Minnesota, Mo. Missouri, Neb. Nebraska, Nev. Nevada, Okla. Oklahoma, Pa. Pennsylvania, Tenn. Tennessee, "
+    "Va. Virginia, Vt. Vermont, Wash. Washington, Wis. Wisconsin, Wyo. Wyoming"
+)
+"""How newspapers shorten the states. With "Britain", these are the only aliases that the sources do not give."""
+_AFTER_HEAD = re.compile(r" (?:of|in|with|by|for|from|on|and|that|which|who|based|located|founded)\b|[,;(]")
+
+
+@dataclass
+class _Item:
+    aliases: set[str] = field(default_factory=set)
+    label: str = ""
+    types: list[str] = field(default_factory=list)
+    fame: float = 0.0
+
+
+def starter_table() -> pa.Table:
+    """The table that `aliases="wikidata"` stands for. It is built once and kept."""
+    key = digest([sources()[name]["files"] for name in SOURCES], code_digest(__name__))
+    path = data_home() / "work" / "aliases" / f"{key}.parquet"
+    if not path.exists():
+        table = _table(_items())
+        with atomic(path) as scratch:
+            pq.write_table(table, scratch, compression="zstd")
+    return pq.read_table(path)
+
+
+def _lines(path: Path) -> Iterator[list[str]]:
+    with path.open(encoding="utf-8") as stream:
+        yield from (line.rstrip("\n").split("\t") for line in stream)
+
+
+def _items() -> dict[str, _Item]:
+    """Neither source counts links to an item, so its fame is guessed from the lists and triples that hold it."""
+    items: dict[str, _Item] = defaultdict(_Item)
+    for name, path in fetch("x-factr").items():
+        for id_, *cells in _lines(path):
+            if name.startswith("alias/"):
+                items[id_].aliases.update(cells)
+                items[id_].fame += 1
+            else:
+                items[id_].types += [cell.partition(",")[2] for cell in cells]
+    files = fetch("fb15k")
+    degrees = Counter(node for head, _, tail in _lines(files["valid.txt"]) for node in (head, tail))
+    for node, record in json.loads(files["entity2wikidata.json"].read_text(encoding="utf-8")).items():
+        item = items[record["wikidata_id"]]
+        item.label = record["label"] or ""
+        item.aliases.update(filter(None, [item.label, *(record["alternatives"] or ())]))
+        item.types = item.types or [record["description"] or ""]
+        item.fame += 4 + degrees[node]
+    items["Q145"].aliases.add("Britain")
+    states = {item.label: item for item in items.values() if "state of the United States" in item.types}
+    for abbreviation, state in (entry.split(" ", 1) for entry in _PRESS_STATES.split(", ")):
+        if state in states:
+            states[state].aliases.add(abbreviation)
+    for id_, item in items.items():
+        item.aliases = {alias for alias in item.aliases if not alias.islower()}
+        item.aliases |= {re.sub("^United States (?=[A-Z])", "U.S. ", alias) for alias in item.aliases}
+        # Wikidata began with the best-known items, and the well known gather aliases.
+        early = max(1.0, 2 ** (7 - len(id_)) * 2)
+        item.fame *= early * min(len(item.aliases), 9) ** 0.5
+    return items
+
+
+def _kind(item: _Item) -> str:
+    """The kind that most of an item's types name in their head noun, or "" where the sources do not say."""
+    heads = (_AFTER_HEAD.split(phrase.lower())[0].rpartition(" ")[2] for phrase in item.types)
+    if any("ethnic" in phrase for phrase in item.types):
+        return _OTHER
+    votes = Counter(_KIND_OF_HEAD[head] for head in heads if head in _KIND_OF_HEAD)
+    return min(votes, key=lambda kind: (-votes[kind], kind), default="")
+
+
+def _table(items: dict[str, _Item]) -> pa.Table:
+    weights: dict[str, dict[str, float]] = defaultdict(dict)
+    for id_, item in items.items():
+        label = fold(item.label)
+        for folded in {fold(alias) for alias in item.aliases}:
+            weights[folded][id_] = item.fame * (1.0 if folded == label else 0.3 if label else 0.6)
+    firsts = Counter(folded.partition(" ")[0] for folded in weights if " " in folded)
+    lasts = Counter(folded.rpartition(" ")[2] for folded in weights if " " in folded)
+
+    def unlisted(alias: str) -> float:
+        """The weight of the namesakes that the sources lack. Short names and common words have many."""
+        words = fold(alias).split()
+        if len(words) == 1:
+            return 4.0 if is_acronym(alias) else 2.0 + (firsts[words[0]] + lasts[words[0]]) / 10
+        return 0.2 + (firsts[words[0]] * lasts[words[1]] / 20_000 if len(words) == 2 else 0)
+
+    rows = []
+    for id_, item in sorted(items.items()):
+        if (kind := _kind(item)) == _OTHER or item.label.islower():
+            continue  # a film or a language takes its share of an alias, but is no entity of ours
+        initials = {acronym for alias in item.aliases for acronym in acronyms(alias)}
+        for alias in sorted(item.aliases):
+            folded = fold(alias)
+            is_code = kind == LOCATION and len(folded) <= 3 and folded.isupper() and folded not in initials
+            if len(folded) > 1 and folded[0].isalnum() and not is_code:
+                prior = weights[folded][id_] / (sum(weights[folded].values()) + unlisted(alias))
+                rows.append((alias, id_, item.label, kind, round(prior, 4)))
+    return pa.table(list(zip(*rows, strict=True)), schema=SCHEMA)

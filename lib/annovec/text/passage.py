@@ -1,0 +1,77 @@
+"""One document of a shard as plain lists, which is how the rules for names and dates read it."""
+
+import datetime
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A document's tokens without the whitespace. Every list has a place for each token."""
+
+    text: str
+    date: datetime.date | None
+    english: bool
+    rows: list[int]
+    """Rows in the shard's token table."""
+    starts: list[int]
+    sentences: list[int]
+    heads: list[int]
+    """Places in these lists."""
+    begins: list[bool]
+    words: list[str]
+    tags: list[str]
+    pos: list[str]
+    deps: list[str]
+    labels: list[str]
+
+    def end(self, stop: int) -> int:
+        """The character offset at which the tokens before `stop` end."""
+        return self.starts[stop - 1] + len(self.words[stop - 1])
+
+    def slice(self, first: int, stop: int) -> str:
+        return self.text[self.starts[first] : self.end(stop)]
+
+    def word(self, at: int) -> str:
+        """The lower-case word, or "" beyond either end of the document."""
+        return self.words[at].lower() if 0 <= at < len(self.words) else ""
+
+    def opens_sentence(self, at: int) -> bool:
+        return at == 0 or self.sentences[at] != self.sentences[at - 1] or self.words[at - 1] in ('"', "“", "``", ":")
+
+    def entities(self) -> Iterator[tuple[int, int, str]]:
+        """spaCy's entities as first, stop and label."""
+        for first in np.flatnonzero(self.begins).tolist():
+            stop = first + 1
+            while stop < len(self.words) and self.labels[stop] and not self.begins[stop]:
+                stop += 1
+            yield first, stop, self.labels[first]
+
+
+def passages(documents: pa.Table, tokens: pa.Table) -> Iterator[Passage]:
+    """Each document of a shard, in order."""
+    strings = [_strings(tokens[name]) for name in ("text", "tag", "pos", "dep", "entity")]
+    visible = np.array([not word.isspace() for word in strings[0]], bool)
+    rows = np.flatnonzero(visible)
+    begins = tokens["begins"].to_numpy().copy()
+    begins[1:] |= begins[:-1] & ~visible[:-1] & (strings[4][1:] != "")  # an entity that opens with whitespace
+    heads = np.searchsorted(rows, rows + tokens["head"].to_numpy()[rows])
+    edges = np.searchsorted(tokens["document"].to_numpy()[rows], np.arange(len(documents) + 1)).tolist()
+    starts, sentences = tokens["start"].to_numpy(), tokens["sentence"].to_numpy()
+    english = tokens.schema.metadata[b"language"] == b"en"
+    dates = [None if pd.isna(date) else date.date() for date in documents["date"].to_pandas()]
+    for text, date, first, stop in zip(documents["text"].to_pylist(), dates, edges, edges[1:], strict=False):
+        own = rows[first:stop]
+        own_heads = np.clip(heads[first:stop], first, stop - 1) - first
+        columns = [own, starts[own], sentences[own], own_heads, begins[own], *(column[own] for column in strings)]
+        yield Passage(text, date, english, *(column.tolist() for column in columns))
+
+
+def _strings(column: pa.ChunkedArray) -> np.ndarray:
+    """Each distinct string is made once."""
+    encoded = column.combine_chunks()
+    return np.array(encoded.dictionary.to_pylist(), object)[encoded.indices.to_numpy()]

@@ -39,7 +39,8 @@ class Sentences:
         return (self[at] for at in range(len(self)))
 
     def __repr__(self) -> str:
-        return f"<{len(self):,} sentences of {len(self.tokens):,} tokens, {len(self.vocabulary):,} of them distinct>"
+        distinct = np.count_nonzero(self.vocabulary.counts)
+        return f"<{len(self):,} sentences of {len(self.tokens):,} tokens, {distinct:,} of them distinct>"
 
     def frequent(self, min_count: int) -> tuple[Vocabulary, np.ndarray]:
         """As `Vocabulary.frequent`, but an empty result is an error."""

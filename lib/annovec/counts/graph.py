@@ -1,0 +1,106 @@
+"""An undirected, weighted graph in CSR arrays, and its exchange with networkx."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from annovec.display import summary_html
+from annovec.errors import InputError
+from annovec.keys import Vocabulary
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Graph:
+    """`matrix` is a symmetric SciPy CSR array of weights, with a row for each key. Every node has an edge."""
+
+    vocabulary: Vocabulary
+    matrix: Any
+
+    @classmethod
+    def from_edges(cls, vocabulary: Vocabulary, first: np.ndarray, second: np.ndarray, weights: np.ndarray) -> "Graph":
+        """Edges between rows of `vocabulary`. Repeats add up; self-loops, zero weights and lone nodes are left out."""
+        if len(bad := np.flatnonzero(~(np.isfinite(weights) & (weights >= 0)))):
+            ends = vocabulary.keys[first[bad[0]]], vocabulary.keys[second[bad[0]]]
+            raise InputError(f"The edge {ends} has weight {weights[bad[0]]}. Weights must be finite and not negative.")
+        keep = (first != second) & (weights > 0)
+        if not keep.any():
+            raise InputError("The graph has no edges, so there are no pairs to train on.")
+        first, second = first[keep], second[keep]
+        linked = np.zeros(len(vocabulary), bool)
+        linked[first] = linked[second] = True
+        new_rows, size = (np.cumsum(linked) - 1).astype(np.int32), int(linked.sum())
+        half = sparse.csr_array((weights[keep].astype(np.float64), (new_rows[first], new_rows[second])), (size, size))
+        return cls(vocabulary.take(np.flatnonzero(linked)), (half + half.T).tocsr())
+
+    @classmethod
+    def from_networkx(cls, graph: Any, weight: str = "weight") -> "Graph":
+        """Nodes become keys by `str`. Direction is dropped, and an edge without a weight weighs 1."""
+        rows = {node: row for row, node in enumerate(graph)}
+        plain = Vocabulary.of(map(str, rows))
+        if len(set(plain.keys)) < len(rows):
+            raise InputError("Two nodes have the same name as text, such as 1 and '1'. Rename one.")
+        data = [attributes for _, attributes in graph.nodes(data=True)]
+        kinds = [str(node.get("kind", kind)) for node, kind in zip(data, plain.kinds, strict=True)]
+        labels = [str(node.get("label", label)) for node, label in zip(data, plain.labels, strict=True)]
+        edges = [(rows[a], rows[b], value) for a, b, value in graph.edges(data=weight, default=1)]
+        try:
+            first, second, weights = np.array(edges, np.float64).reshape(-1, 3).T
+            counts = np.array([node.get("count", 0) for node in data], np.int64)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"Each edge's {weight!r} and each node's 'count' must be a number ({error}).") from None
+        return cls.from_edges(
+            Vocabulary(plain.keys, kinds, labels, counts), first.astype(int), second.astype(int), weights
+        )
+
+    @property
+    def keys(self) -> list[str]:
+        return list(self.vocabulary.keys)
+
+    @property
+    def edges(self) -> int:
+        return self.matrix.nnz // 2
+
+    def __len__(self) -> int:
+        return len(self.vocabulary)
+
+    def neighbours(self, key: str) -> pd.DataFrame:
+        """A node's edges, heaviest first: key, label, kind, weight."""
+        row = self.matrix[self._rows([key])]
+        order = np.argsort(-row.data, kind="stable")
+        near = self.vocabulary.take(row.indices[order])
+        return pd.DataFrame({"key": near.keys, "label": near.labels, "kind": near.kinds, "weight": row.data[order]})
+
+    def to_networkx(self, keys: list[str] | None = None) -> Any:
+        """The graph, or the part among `keys`. Nodes carry label, kind and count. networkx needs 300 bytes an edge."""
+        import networkx
+
+        rows = np.arange(len(self)) if keys is None else self._rows(keys)
+        nodes, edges = self.vocabulary.take(rows), sparse.triu(self.matrix[rows][:, rows]).tocoo()
+        graph, names = networkx.Graph(), np.array(nodes.keys, object)
+        for key, label, kind, count in zip(nodes.keys, nodes.labels, nodes.kinds, nodes.counts.tolist(), strict=True):
+            graph.add_node(key, label=label, kind=kind, count=count)
+        graph.add_weighted_edges_from(zip(names[edges.row], names[edges.col], edges.data.tolist(), strict=True))
+        return graph
+
+    def _rows(self, keys: list[str]) -> np.ndarray:
+        rows = pd.Index(self.vocabulary.keys).get_indexer(keys)
+        if (rows < 0).any():
+            raise KeyError(f"The graph has no node with the key {keys[int(rows.argmin())]!r}.")
+        return rows
+
+    def __repr__(self) -> str:
+        return f"<Graph of {len(self):,} nodes and {self.edges:,} edges>"
+
+    def _repr_html_(self) -> str:
+        return summary_html(repr(self)[1:-1], self.vocabulary)
+
+
+def as_graph(graph: Any) -> Graph:
+    if isinstance(graph, Graph):
+        return graph
+    if hasattr(graph, "nodes") and hasattr(graph, "edges"):
+        return Graph.from_networkx(graph)
+    raise InputError(f"Expected a graph, not a {type(graph).__name__}. Give entity_graph(corpus) or a networkx graph.")

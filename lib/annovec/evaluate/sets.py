@@ -1,0 +1,35 @@
+"""What the evaluators share: a test set by name or from the user, and one model or several."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+
+import pandas as pd
+
+from annovec.errors import InputError
+from annovec.files import PathLike
+from annovec.vectors.embeddings import Embeddings
+
+TestSet = PathLike | pd.DataFrame
+
+
+def load(
+    given: TestSet, names: Sequence[str], named: Callable[[str], pd.DataFrame], read: Callable[[TestSet], pd.DataFrame]
+) -> pd.DataFrame:
+    if isinstance(given, str):
+        by_lower_case = {name.lower(): name for name in names}
+        if given.lower() in by_lower_case:
+            return named(by_lower_case[given.lower()])
+        if not os.path.exists(given):
+            raise InputError(f"{given!r} is neither a file nor a known test set. Known: {', '.join(names)}.")
+    return read(given).reset_index(drop=True)
+
+
+def everyone(vectors: Embeddings, shared_with: Sequence[Embeddings] | Mapping[str, Embeddings]) -> list[Embeddings]:
+    models = [vectors, *(shared_with.values() if isinstance(shared_with, Mapping) else shared_with)]
+    if wrong := [model for model in models if not isinstance(model, Embeddings)]:
+        raise InputError(f"Expected Embeddings, not a {type(wrong[0]).__name__}. Wrap them: Embeddings(keys, matrix).")
+    return models
+
+
+def coverage(found: int, total: int, scorable: bool, score: str) -> str:
+    return f"<{score if scorable else 'not scorable'}, {found:,} of {total:,} items known>"

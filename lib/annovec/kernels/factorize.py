@@ -1,0 +1,135 @@
+"""Weighted least squares on log counts: GloVe, and attr2vec's factorization machine (Petroni et al. 2018, §3.2-3.3).
+
+Both descend ½ f(y) (score - log y)² with AdaGrad in the form of Stanford's GloVe, whose learning rates therefore
+carry over: a vector sums its squared *steps*, from 1, and a bias takes no learning rate.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from annovec.kernels.jit import kernel
+from annovec.kernels.random import advance, below
+from annovec.kernels.simd import dot, load, prefetch, rsqrt, store
+
+CELL = np.dtype([("left", "i4"), ("right", "i4"), ("context", "i4"), ("target", "f4"), ("weight", "f4")])
+"""One row of the data: two variables, the number of its set of attributes, log y and f(y)."""
+_AHEAD = 6
+
+
+class Factors(NamedTuple):
+    vectors: np.ndarray
+    squares: np.ndarray
+    biases: np.ndarray
+    """Column 0 is the bias, and column 1 its sum of squares."""
+
+
+class Contexts(NamedTuple):
+    """Set c of attributes is `variables[offsets[c]:offsets[c + 1]]`, with these `values`."""
+
+    offsets: np.ndarray
+    variables: np.ndarray
+    values: np.ndarray
+
+
+@kernel
+def glove(words: Factors, contexts: Factors, cells: np.ndarray, spans: np.ndarray, rate: np.float32) -> float:
+    """score = b_i + b_j + f_i·f_j, over the cells in each (start, stop) of `spans`. Returns Σ f(y) (score - log y)²."""
+    left_vectors, left_squares, left_biases = words
+    right_vectors, right_squares, right_biases = contexts
+    loss = 0.0
+    for span in range(len(spans)):
+        for at in range(spans[span, 0], spans[span, 1]):
+            cell = cells[np.uint64(at)]
+            i, j = np.uint64(cell.left), np.uint64(cell.right)
+            left, right = load(left_vectors, i), load(right_vectors, j)
+            miss = dot(left, right) + left_biases[i, 0] + right_biases[j, 0] - cell.target
+            slope = cell.weight * miss
+            loss += slope * miss
+
+            step, squares = rate * slope * right, load(left_squares, i)
+            store(left_vectors, i, left - step * rsqrt(squares))
+            store(left_squares, i, squares + step * step)
+            step, squares = rate * slope * left, load(right_squares, j)
+            store(right_vectors, j, right - step * rsqrt(squares))
+            store(right_squares, j, squares + step * step)
+
+            left_biases[i, 0] -= slope / np.sqrt(left_biases[i, 1])
+            left_biases[i, 1] += slope * slope
+            right_biases[j, 0] -= slope / np.sqrt(right_biases[j, 1])
+            right_biases[j, 1] += slope * slope
+    return loss
+
+
+@kernel
+def machine(
+    factors: Factors, contexts: Contexts, shift: int, cells: np.ndarray, spans: np.ndarray, rate: np.float32
+) -> float:
+    """score = Σ x_v b_v + Σ_{u<v} x_u x_v f_u·f_v, in time linear in a cell's variables. Otherwise as `glove`.
+
+    Attribute v lives in row v + `shift`, which lets each thread train its own copy.
+    """
+    vectors, squares, biases = factors
+    offsets, variables, values = contexts
+    most = 2 + (offsets[1:] - offsets[:-1]).max()
+    rows, xs = np.empty(most, np.uint64), np.ones(most, np.float32)
+    loss = 0.0
+    for span in range(len(spans)):
+        for at in range(spans[span, 0], spans[span, 1]):
+            cell, later = cells[np.uint64(at)], cells[np.uint64(min(at + _AHEAD, len(cells) - 1))]
+            prefetch(vectors, later.left)
+            prefetch(vectors, later.right)
+            rows[0], rows[1], count = cell.left, cell.right, 2
+            for entry in range(offsets[cell.context], offsets[cell.context + 1]):
+                rows[count], xs[count] = variables[entry] + shift, values[entry]
+                count += 1
+
+            total, score = load(vectors, rows[0]), biases[rows[0], 0]
+            for v in range(1, count):
+                vector = load(vectors, rows[v])
+                score += xs[v] * (biases[rows[v], 0] + dot(total, vector))
+                total += xs[v] * vector
+            miss = score - cell.target
+            loss += cell.weight * miss * miss
+
+            for v in range(count):
+                row, slope = rows[v], cell.weight * miss * xs[v]
+                vector, sums = load(vectors, row), load(squares, row)
+                step = rate * slope * (total - xs[v] * vector)
+                store(vectors, row, vector - step * rsqrt(sums))
+                store(squares, row, sums + step * step)
+                biases[row, 0] -= slope / np.sqrt(biases[row, 1])
+                biases[row, 1] += slope * slope
+    return loss
+
+
+@kernel
+def arrange(columns: tuple, parts: int, part_size: int, state: np.uint64) -> tuple[np.ndarray, np.ndarray]:
+    """Make cells from their five columns, block after block, and shuffled within a block. Leave out those of weight 0.
+
+    Variable v moves to row `v % parts * part_size + v // parts`, so each part is one stretch of memory.
+    """
+    left, right, context, target, weight = columns
+    part = (np.arange(parts * part_size) % parts).astype(np.int32)
+    row = (part * part_size + np.arange(parts * part_size) // parts).astype(np.int32)
+    starts = np.zeros(parts * parts + 1, np.int64)
+    for at in range(len(left)):
+        starts[part[left[at]] * parts + part[right[at]] + 1] += weight[at] > 0
+    starts = np.cumsum(starts)
+    cells, places = np.empty(starts[-1], CELL), starts.copy()
+    for at in range(len(left)):
+        if weight[at] > 0:
+            block = part[left[at]] * parts + part[right[at]]
+            cell = cells[places[block]]
+            cell.left, cell.right, cell.context = row[left[at]], row[right[at]], context[at]
+            cell.target, cell.weight = target[at], weight[at]
+            places[block] += 1
+    spare = np.empty(1, CELL)
+    for block in range(parts * parts):
+        for at in range(starts[block] + 1, starts[block + 1]):
+            state, bits = advance(state)
+            other = starts[block] + below(bits, at + 1 - starts[block])
+            spare[0] = cells[at]
+            cells[at] = cells[other]
+            cells[other] = spare[0]
+    return cells, starts

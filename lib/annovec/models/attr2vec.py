@@ -1,0 +1,66 @@
+"""attr2vec (Petroni et al. 2018): GloVe's loss on a factorization machine, which embeds attributes beside words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from annovec.counts.rows import Counts
+from annovec.kernels import factorize, simd
+from annovec.kernels.merge import merge_copies
+from annovec.models.blocks import Blocks, check_least_squares
+from annovec.models.training import Training
+from annovec.vectors.embeddings import Embeddings
+
+
+@dataclass(frozen=True)
+class Attr2Vec:
+    """One vector and one bias for each word, dependency context and attribute. Without attributes it is tied GloVe.
+
+    Each pair of variables interacts once, as in the authors' code; equation 4 as printed counts it twice.
+    """
+
+    dim: int = 100
+    epochs: int = 25
+    learning_rate: float = 0.1
+    x_max: float = 10.0
+    alpha: float = 0.75
+
+    def __post_init__(self) -> None:
+        check_least_squares(self)
+
+    def fit(self, counts: Counts, seed: int = 0, threads: int | None = None) -> Embeddings:
+        """Train on `window_counts` or `dependency_counts`.
+
+        Every block holds the attributes, so each thread trains its own copy of them. After a round, the copies
+        that met an attribute are averaged.
+        """
+        training = Training(self, seed, threads)
+        blocks = Blocks(training, counts, tied=True)
+        attributes = len(counts.vocabulary) - counts.paired
+        training.reserve(2 * (blocks.size + blocks.threads * attributes))
+        factors = blocks.factors(blocks.threads * attributes)
+        copies = factors.vectors[blocks.size :]
+        biases = factors.biases[blocks.size :].reshape(blocks.threads, attributes, 2)
+        agreed = copies[:attributes].copy()
+        copies.reshape(blocks.threads, attributes)[:] = agreed
+        shifts = [blocks.size - counts.paired + thread * attributes for thread in range(blocks.threads)]
+        rate = np.float32(self.learning_rate)
+
+        def task(shift: int, spans: np.ndarray) -> float:
+            return factorize.machine(factors, counts.contexts, shift, blocks.cells, spans, rate)
+
+        def epoch(_: int) -> Iterator[tuple[float, int, float]]:
+            for work, cells in blocks.rounds():
+                before = biases.copy()
+                loss = sum(training.each(task, list(zip(shifts, work, strict=True))))
+                if attributes and blocks.threads > 1 and np.isfinite(loss):
+                    moved = (biases != before).any(axis=-1).astype(np.float32)
+                    weights = moved / np.maximum(moved.sum(axis=0), 1)
+                    merge_copies(agreed, copies, weights, 0, attributes)
+                    biases[..., 0] = before[0, :, 0] + (weights * (biases - before)[..., 0]).sum(axis=0)
+                yield loss, cells, cells / len(blocks.cells)
+
+        training.run(epoch, [factors.vectors])
+        rows = np.concatenate([blocks.rows, blocks.size + np.arange(attributes)])
+        return training.result(counts.vocabulary, simd.matrix(factors.vectors)[rows])

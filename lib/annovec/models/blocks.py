@@ -1,0 +1,65 @@
+"""What GloVe and attr2vec share: their settings, and the count matrix cut into blocks that threads never share."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from annovec import checks
+from annovec.counts.rows import Counts
+from annovec.errors import InputError
+from annovec.kernels import factorize, simd
+from annovec.models.training import Training, check_basics, schedule
+
+_PART_BYTES = 400_000
+"""The rows of two parts should fit in one core's cache."""
+
+
+def check_least_squares(model: Any) -> None:
+    check_basics(model)
+    checks.number("x_max", model.x_max)
+    checks.number("alpha", model.alpha, zero=True)
+
+
+class Blocks:
+    """The cells of `counts`. A word paired with itself is left out where it has only one vector (`tied`)."""
+
+    def __init__(self, training: Training, counts: Counts, tied: bool) -> None:
+        if not isinstance(counts, Counts):
+            raise InputError(f"Expected counts, not a {type(counts).__name__}. Make them with window_counts.")
+        model, self.training = training.model, training
+        training.reserve(6 * len(counts.vocabulary), 28 * len(counts))
+        fitting = counts.paired * 8 * simd.padded(model.dim) // _PART_BYTES
+        worthwhile = int((len(counts) / 500) ** 0.5)  # A block must have cells enough to repay loading its rows.
+        wanted = max(min(fitting, worthwhile, 256), 16, training.threads * (2 if tied else 1))
+        self.parts = wanted + wanted % 2
+        part_size = -(-counts.paired // self.parts)
+        self.size = self.parts * part_size
+        variables = np.arange(counts.paired)
+        self.rows = variables % self.parts * part_size + variables // self.parts
+
+        # Untied, a cell serves both (i, j) and (j, i). On the diagonal those are one cell, of twice the count.
+        diagonal = np.flatnonzero(counts.left == counts.right)
+        target = np.log(counts.count)
+        target[diagonal] += np.log(2)
+        weight = np.exp(np.minimum(np.float32(model.alpha) * (target - np.float32(np.log(model.x_max))), 0))
+        weight[diagonal] *= 0 if tied else 0.5
+        columns = counts.left, counts.right, counts.context, target, weight
+        self.cells, self._starts = factorize.arrange(columns, self.parts, part_size, training.state())
+        if not len(self.cells):
+            raise InputError("There are no pairs to train on: no two different words occur together.")
+        self._rounds = schedule(self.parts, tied)
+        self.threads = min(training.threads, self._rounds.shape[1])
+
+    def factors(self, extra_rows: int = 0) -> factorize.Factors:
+        """Small random vectors and zero biases, for the paired variables and then `extra_rows` more."""
+        rows, dim = self.size + extra_rows, self.training.model.dim
+        biases = np.tile(np.array([0, 1], np.float32), (rows, 1))
+        return factorize.Factors(self.training.random_table(rows, 0.5 / dim), simd.table(rows, dim, 1), biases)
+
+    def rounds(self) -> Iterator[tuple[list[np.ndarray], int]]:
+        """The rounds in random order: for each thread its blocks' (start, stop), and the cells in the round."""
+        for tasks in self.training.random.permutation(self._rounds):
+            spans = np.stack([self._starts[tasks], self._starts[tasks + 1]], axis=-1)
+            work = [spans[thread :: self.threads].reshape(-1, 2).copy() for thread in range(self.threads)]
+            yield work, int(np.diff(spans).sum())

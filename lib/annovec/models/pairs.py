@@ -1,0 +1,103 @@
+"""Train on (source, target) pairs by negative sampling, on any number of threads, with the same bits every time.
+
+For each chunk of pairs the rows are dealt anew into parts. A thread takes the pairs between one part of the sources
+and one part of the targets, and draws its noise from that part of the targets. Then the parts rotate.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from annovec.kernels import contrast, examples, simd
+from annovec.kernels.random import alias_tables
+from annovec.models.training import Training, schedule
+
+CHUNK = 400_000
+"""Pairs that a thread trains between two deals: some 50 ms of work."""
+_SMALLEST_PART = 32
+
+
+def batch_size(rate: float, negatives: int, likeliest: float) -> int:
+    """A batch reads its rows before it writes them. Shrink it where one row would pile up too many stale steps."""
+    return int(np.clip(0.4 / (rate * negatives * likeliest), 1, simd.LANES))
+
+
+def noise_table(weights: np.ndarray) -> np.ndarray:
+    return alias_tables(np.array([0, len(weights)]), np.arange(len(weights), dtype=np.int32), weights)
+
+
+class PairTrainer:
+    """`noise` weighs each row as a negative. Rows should come commonest first, so that the parts balance."""
+
+    def __init__(self, training: Training, inputs: np.ndarray, outputs: np.ndarray, noise: np.ndarray) -> None:
+        self.training, self.inputs, self.outputs = training, inputs, outputs
+        self.noise = noise / noise.sum()
+        tied = inputs is outputs
+        parts_each = 2 if tied else 1
+        self.threads = max(1, min(training.threads, len(outputs) // (parts_each * _SMALLEST_PART)))
+        self.parts = 1 if self.threads == 1 else parts_each * self.threads
+        self._rounds = schedule(self.parts, tied)
+        self._scratch = [contrast.scratch(training.model.dim, training.model.negatives) for _ in range(self.threads)]
+        self._whole = [noise_table(self.noise)]
+
+    def train(
+        self, sample: Callable[..., np.ndarray], jobs: Sequence[tuple[Any, ...]], rates: tuple[float, float],
+        shifts: tuple[float, float] = (0.0, 0.0),
+    ) -> tuple[float, int]:  # fmt: skip
+        """Train on the pairs that `sample(*job)` gives, at a rate between `rates`. Return their loss and number."""
+        if self.parts == 1:
+            pairs = sample(*jobs[0]) if len(jobs) == 1 else np.concatenate([sample(*job) for job in jobs])
+            starts, tables, weights = np.array([0, len(pairs)]), self._whole, np.ones(1)
+        else:
+            pairs, starts, tables, weights = self._deal(sample, jobs)
+        likeliest, loss = self.noise.max() * self.parts, 0.0
+
+        def task(blocks: list[int], scratch: contrast.Scratch, rate: float, states: list[np.uint64]) -> float:
+            total, size = 0.0, batch_size(rate, self.training.model.negatives, likeliest)
+            for block, state in zip(blocks, states, strict=True):
+                part = block % self.parts
+                step = contrast.Step(rate, size, float(weights[part]), *shifts)
+                chosen = pairs[starts[block] : starts[block + 1]]
+                total += contrast.train_pairs(self.inputs, self.outputs, chosen, tables[part], scratch, step, state)
+            return total
+
+        for at, tasks in enumerate(self._rounds.tolist()):
+            rate = rates[0] + (rates[1] - rates[0]) * (at + 0.5) / len(self._rounds)
+            work = [
+                (blocks, scratch, rate, [self.training.state() for _ in blocks])
+                for blocks, scratch in zip(tasks, self._scratch, strict=True)
+            ]
+            loss += sum(self.training.each(task, work))
+        return loss, len(pairs)
+
+    def _deal(
+        self, sample: Callable[..., np.ndarray], jobs: Sequence[tuple[Any, ...]]
+    ) -> tuple[np.ndarray, np.ndarray, list[np.ndarray], np.ndarray]:
+        """The pairs sorted by block, where each block starts, and each part's noise table and noise weight."""
+        parts, rows = self.parts, len(self.outputs)
+        # Each run of `parts` rows gives one to each part, starting from a random one.
+        first_parts = np.repeat(self.training.random.integers(parts, size=-(-rows // parts), dtype=np.int32), parts)
+        part_of = (first_parts[:rows] + np.arange(rows, dtype=np.int32)) % np.int32(parts)
+
+        def draw(*job: Any) -> tuple[np.ndarray, np.ndarray]:
+            pairs = sample(*job)
+            return pairs, examples.block_sizes(pairs, part_of, parts)
+
+        drawn, counts = zip(*self.training.each(draw, jobs), strict=True)
+        sizes = np.array(counts)
+        starts = np.concatenate([[0], np.cumsum(sizes.sum(axis=0))])
+        places = starts[:-1] + np.cumsum(sizes, axis=0) - sizes
+        pairs = np.empty((starts[-1], 2), np.int32)
+        moves = [(some, part_of, parts, place, pairs) for some, place in zip(drawn, places, strict=True)]
+        self.training.each(examples.sort_into_blocks, moves)
+
+        def table(part: int) -> np.ndarray:
+            members = np.flatnonzero(part_of == part).astype(np.int32)
+            return alias_tables(np.array([0, len(members)]), members, self.noise[members])
+
+        # A part that is the target of few pairs makes each of its negatives count for more, so that a row's
+        # expected pull as noise is what it would be on one thread.
+        targeted = sizes.reshape(-1, parts).sum(axis=0)
+        weights = np.bincount(part_of, self.noise, parts) * len(pairs) / np.maximum(targeted, 1)
+        return pairs, starts, self.training.each(table, [(part,) for part in range(parts)]), np.minimum(weights, 2)

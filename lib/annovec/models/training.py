@@ -1,0 +1,105 @@
+"""What every trainer shares: the loop over epochs, its threads, and the schedule that keeps them apart."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from annovec import __version__, checks
+from annovec.errors import DivergenceError
+from annovec.kernels import simd
+from annovec.keys import Vocabulary
+from annovec.parallel import cores, progress
+from annovec.vectors.embeddings import Embeddings
+
+MAX_DIM = 2048
+RUNAWAY = 1e4
+"""No healthy coordinate comes near this size."""
+
+
+def check_basics(model: Any) -> None:
+    checks.whole("dim", model.dim, most=MAX_DIM)
+    checks.whole("epochs", model.epochs)
+    checks.number("learning_rate", model.learning_rate)
+
+
+class Training:
+    """One call of `fit`. Kernels run in short calls without the GIL, so progress shows and Ctrl-C is answered."""
+
+    def __init__(self, model: Any, seed: int, threads: int | None) -> None:
+        checks.whole("seed", seed, least=0, most=2**64 - 1)
+        self.model, self.seed = model, int(seed)
+        self.threads = cores() if threads is None else threads
+        checks.whole("threads", self.threads, most=1024)
+        self.random = np.random.default_rng(seed)
+        self.history: list[float] = []
+        self._pool: ThreadPoolExecutor | None = None
+
+    def reserve(self, rows: int, other_bytes: float = 0) -> None:
+        """Refuse a model of `rows` rows in all that cannot fit, before anything is allocated."""
+        size = 4 * rows * simd.padded(self.model.dim) + other_bytes
+        checks.fits_in_memory(type(self.model).__name__, size, "Lower dim or threads, or raise min_count.")
+
+    def random_table(self, rows: int, spread: float) -> np.ndarray:
+        """A table of vectors drawn uniformly from ±`spread`."""
+        table = simd.table(rows, self.model.dim)
+        draws = self.random.random((rows, self.model.dim), np.float32)
+        simd.matrix(table)[:, : self.model.dim] = (2 * draws - 1) * spread
+        return table
+
+    def state(self) -> np.uint64:
+        """A fresh state for a kernel's generator. Only the main thread draws these, always in the same order."""
+        return self.random.integers(2**64, dtype=np.uint64)
+
+    def each(self, work: Callable[..., Any], jobs: Sequence[tuple[Any, ...]]) -> list[Any]:
+        """Run `work(*job)` for all jobs at once, and wait for them."""
+        if self._pool is None:
+            return [work(*job) for job in jobs]
+        others = [self._pool.submit(work, *job) for job in jobs[1:]]
+        return [work(*jobs[0]), *(future.result() for future in others)]
+
+    def run(self, epoch: Callable[[int], Iterator[tuple[float, int, float]]], tables: Iterable[np.ndarray]) -> None:
+        """`epoch(e)` trains in steps, and yields each step's summed loss, examples and share of the epoch."""
+        name, epochs = type(self.model).__name__, self.model.epochs
+        with progress(epochs, name, "epoch") as bar, ThreadPoolExecutor(max(1, self.threads - 1)) as pool:
+            bar.bar_format = "{l_bar}{bar}| {n:.1f}/{total} epochs [{elapsed}<{remaining}{postfix}]"
+            self._pool = pool if self.threads > 1 else None
+            for at in range(epochs):
+                total, seen = 0.0, 0
+                for loss, examples, share in epoch(at):
+                    total, seen = total + loss, seen + examples
+                    bar.update(min(share, epochs - bar.n))
+                    if not math.isfinite(total):
+                        break
+                sizes = [size for table in tables for size in (simd.matrix(table).max(), -simd.matrix(table).min())]
+                if not math.isfinite(total) or not all(size < RUNAWAY for size in sizes):
+                    raise DivergenceError(
+                        f"{name} diverged in epoch {at + 1} with learning_rate={self.model.learning_rate}. Lower it."
+                    )
+                self.history.append(total / seen if seen else math.nan)
+                bar.set_postfix(loss=f"{self.history[-1]:.4f}", refresh=False)
+        self._pool = None
+
+    def result(self, vocabulary: Vocabulary, matrix: np.ndarray) -> Embeddings:
+        settings = {k: v.item() if isinstance(v, np.generic) else v for k, v in asdict(self.model).items()}
+        provenance = {"annovec": __version__, "model": type(self.model).__name__, "settings": settings}
+        provenance |= {"seed": self.seed, "threads": int(self.threads)}
+        return Embeddings(vocabulary, matrix[:, : self.model.dim], history=self.history, provenance=provenance)
+
+
+def schedule(parts: int, tied: bool) -> np.ndarray:
+    """Every block `a * parts + b` once, indexed by round, task and turn. The tasks of a round share no rows.
+
+    With separate tables for the two sides, a round is a diagonal. With one table (`tied`, an even number of parts),
+    a task owns two parts, which meet as in a round-robin tournament; a last round takes each part with itself.
+    """
+    at = np.arange(parts)
+    if not tied or parts == 1:
+        return (at * parts + (at[:, None] + at) % parts)[:, :, None]
+    seats = np.array([[*np.roll(at[:-1], turn), parts - 1] for turn in range(parts - 1)])
+    a, b = seats[:, : parts // 2], seats[:, : parts // 2 - 1 : -1]
+    alone = (at * (parts + 1)).reshape(1, -1, 2)
+    return np.concatenate([np.stack([a * parts + b, b * parts + a], axis=-1), alone])

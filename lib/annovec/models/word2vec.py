@@ -1,0 +1,167 @@
+"""word2vec with negative sampling (Mikolov et al., arXiv:1310.4546)."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from annovec import checks
+from annovec.errors import InputError
+from annovec.kernels import contrast, examples, simd
+from annovec.kernels.merge import merge_copies
+from annovec.models.pairs import CHUNK, PairTrainer, batch_size, noise_table
+from annovec.models.training import Training, check_basics
+from annovec.text.sentences import Sentences, as_sentences
+from annovec.vectors.embeddings import Embeddings
+
+LONGEST_SENTENCE = 5_000
+"""A longer sentence is trained in pieces. Every token is trained; only the windows across a cut are shorter."""
+_STRETCH = 500
+_FINAL_RATE = 0.004
+
+
+@dataclass(frozen=True)
+class Word2Vec:
+    """Skip-gram or CBOW. The learning rate falls in a straight line to almost zero.
+
+    `subsample` is the share of the text above which a word is thinned out; 0 keeps every token.
+    """
+
+    dim: int = 100
+    window: int = 10
+    negatives: int = 8
+    min_count: int = 3
+    epochs: int = 15
+    learning_rate: float = 0.05
+    subsample: float = 1e-3
+    architecture: str = "skipgram"
+
+    def __post_init__(self) -> None:
+        check_sampling(self)
+        checks.whole("window", self.window, most=1000)
+        checks.whole("min_count", self.min_count, least=0)
+        checks.number("subsample", self.subsample, zero=True)
+        checks.one_of("architecture", self.architecture, ["skipgram", "cbow"])
+
+    def fit(
+        self, sentences: Sentences | Iterable[Sequence[str]], seed: int = 0, threads: int | None = None
+    ) -> Embeddings:
+        """Train on `corpus.sentences()` or on lists of tokens."""
+        training = Training(self, seed, threads)
+        reader = Reader(training, as_sentences(sentences), self.min_count, self.window, self.subsample)
+        return train_cbow(training, reader) if self.architecture == "cbow" else train_skipgram(training, reader)
+
+
+def check_sampling(model: Any) -> None:
+    check_basics(model)
+    checks.whole("negatives", model.negatives, most=1024)
+
+
+class Reader:
+    """Serves an epoch of text in chunks. Stretches of a few hundred tokens come in a new random order each time."""
+
+    def __init__(self, training: Training, sentences: Sentences, min_count: int, window: int, subsample: float) -> None:
+        self.training, self.window = training, window
+        self.vocabulary, rows = sentences.frequent(max(min_count, 1))
+        self.noise = self.vocabulary.counts**0.75
+        offsets = sentences.offsets
+        lengths = np.diff(offsets)
+        _require_a_pair(sentences, rows)
+        if len(long := np.flatnonzero(lengths > LONGEST_SENTENCE)):
+            cuts = [np.linspace(*offsets[s : s + 2], lengths[s] // LONGEST_SENTENCE + 2, dtype=np.int64) for s in long]
+            offsets = np.union1d(offsets, np.concatenate(cuts))
+        self._stretches = np.array(Sentences(sentences.vocabulary, sentences.tokens, offsets).stretches(_STRETCH))
+        self._size = len(sentences.tokens)
+        ratio = subsample * self.vocabulary.counts.sum() / np.maximum(sentences.vocabulary.counts, 1)
+        keep = np.minimum(np.sqrt(ratio) + ratio, 1) if subsample else 1.0
+        self._text = examples.Text(sentences.tokens, offsets, rows, (keep * (rows >= 0) * 2.0**32).astype(np.uint64))
+        self.pairs_per_token = min(window + 1, max(1.0, float(lengths @ (lengths - 1.0)) / self._size))
+
+    def chunks(self, epoch: int, threads: int, tokens: float) -> Iterator[tuple[list, tuple[float, float], float]]:
+        """For each chunk: a job of about `tokens` tokens for each thread, its first and last rate, and its share."""
+        model = self.training.model
+        count = min(math.ceil(self._size / (tokens * threads)), len(self._stretches))
+        for at, chunk in enumerate(np.array_split(self.training.random.permutation(self._stretches), count)):
+            done = (epoch + np.array([at, at + 1]) / count) / model.epochs
+            first, last = (model.learning_rate * (1 - (1 - _FINAL_RATE) * done)).tolist()
+            yield [(some, self.training.state()) for some in np.array_split(chunk, threads)], (first, last), 1 / count
+
+    def windows(self, stretches: np.ndarray, state: np.uint64) -> tuple[np.ndarray, np.ndarray]:
+        return examples.sample_windows(self._text, stretches, self.window, state)
+
+    def pairs(self, stretches: np.ndarray, state: np.uint64) -> np.ndarray:
+        return examples.window_pairs(*self.windows(stretches, state))
+
+    def result(self, inputs: np.ndarray) -> Embeddings:
+        if np.isnan(self.training.history).all():
+            raise InputError("Subsampling left no pair of words to train on. Set subsample=0, or give more text.")
+        return self.training.result(self.vocabulary, simd.matrix(inputs))
+
+
+def _require_a_pair(sentences: Sentences, rows: np.ndarray) -> None:
+    for first, stop in sentences.stretches(100_000):
+        offsets = sentences.offsets[first : stop + 1]
+        known = np.concatenate([[0], np.cumsum(rows[sentences.tokens[offsets[0] : offsets[-1]]] >= 0)])
+        if np.diff(known[offsets - offsets[0]]).max() > 1:
+            return
+    raise InputError("There are no pairs to train on: no sentence has two words that reach min_count.")
+
+
+def train_skipgram(training: Training, reader: Reader) -> Embeddings:
+    size, dim = len(reader.vocabulary), training.model.dim
+    training.reserve(4 * size)
+    inputs, outputs = training.random_table(size, 1 / dim), simd.table(size, dim)
+    trainer = PairTrainer(training, inputs, outputs, reader.noise)
+
+    def epoch(at: int) -> Iterator[tuple[float, int, float]]:
+        for jobs, rates, share in reader.chunks(at, trainer.threads, CHUNK / reader.pairs_per_token):
+            yield *trainer.train(reader.pairs, jobs, rates), share
+
+    training.run(epoch, [inputs, outputs])
+    return reader.result(inputs)
+
+
+def train_cbow(training: Training, reader: Reader) -> Embeddings:
+    """A window touches rows all over the table, so each thread trains its own copy, and the copies merge often."""
+    size, model = len(reader.vocabulary), training.model
+    tokens = min(max(30_000, 3 * size), 500_000)
+    threads = max(1, min(training.threads, int(reader.vocabulary.counts.sum()) // tokens))
+    training.reserve(2 * size * (threads + 2))
+    agreed = np.concatenate([training.random_table(size, 1 / model.dim), simd.table(size, model.dim)])
+    copies = simd.table(threads * len(agreed), model.dim)
+    copies.reshape(threads, -1)[:] = agreed
+    tables = copies.reshape(threads, 2, size)
+    scratch = [(simd.table(simd.LANES, model.dim), contrast.scratch(model.dim, model.negatives)) for _ in tables]
+    share = reader.noise / reader.noise.sum()
+    noise = noise_table(share)
+    frequency = reader.vocabulary.counts / reader.vocabulary.counts.sum()
+    visits = tokens * np.concatenate([frequency, frequency + share])
+    edges = np.linspace(0, len(agreed), threads + 1, dtype=int).tolist()
+
+    def task(thread: int, rate: float, job: tuple, state: np.uint64) -> tuple[float, int]:
+        windows, (changes, work) = reader.windows(*job), scratch[thread]
+        step = contrast.Step(rate, batch_size(rate, model.negatives, share.max()))
+        return contrast.train_bags(*tables[thread], changes, windows, noise, work, step, state), len(windows[1])
+
+    def epoch(at: int) -> Iterator[tuple[float, int, float]]:
+        for jobs, rates, done in reader.chunks(at, threads, tokens):
+            rate = sum(rates) / 2
+            results = training.each(task, [(thread, rate, job, training.state()) for thread, job in enumerate(jobs)])
+            if threads > 1:
+                weights = np.tile(_merge_weights(rate * visits, threads), (threads, 1))
+                spans = zip(edges, edges[1:], strict=False)
+                training.each(merge_copies, [(agreed, copies, weights, *span) for span in spans])
+            yield sum(loss for loss, _ in results), sum(count for _, count in results), done
+
+    training.run(epoch, list(tables[0]))
+    return reader.result(tables[0, 0])
+
+
+def _merge_weights(pull: np.ndarray, copies: int) -> np.ndarray:
+    """If a copy moves a row 1 - e^-pull of the way to its goal, all the text would move it 1 - e^-(copies · pull).
+
+    So changes add up for a rare word, and are averaged for a common one, which every copy has already settled.
+    """
+    return (np.expm1(-copies * pull) / (copies * np.expm1(-pull))).astype(np.float32)

@@ -42,6 +42,7 @@ _PRESS_STATES = (
     "Va. Virginia, Vt. Vermont, Wash. Washington, Wis. Wisconsin, Wyo. Wyoming"
 )
 """How newspapers shorten the states. With "Britain", these are the only aliases that the sources do not give."""
+_EVERY_COUNTRY = word_set("ministry department party assembly council court")
 _AFTER_HEAD = re.compile(r" (?:of|in|with|by|for|from|on|and|that|which|who|based|located|founded)\b|[,;(]")
 
 
@@ -110,6 +111,18 @@ def _kind(item: _Item) -> str:
     return min(votes, key=lambda kind: (-votes[kind], kind), default="")
 
 
+def _used_in_prose(item: _Item, kind: str) -> Iterator[str]:
+    """An item's aliases without the codes of places (IT, CAN) and the nicknames of people (Money, Fish)."""
+    short = {fold(alias.rpartition(" ")[2]) for alias in item.aliases if " " in alias} | {fold(item.label)}
+    short |= {acronym for alias in item.aliases for acronym in acronyms(alias)}
+    for alias in sorted(item.aliases):
+        folded = fold(alias)
+        code = kind == LOCATION and len(folded) <= 3 and folded.isupper()
+        nickname = kind == PERSON and " " not in folded and item.label != ""
+        if len(folded) > 1 and folded[0].isalnum() and (folded in short or not (code or nickname)):
+            yield alias
+
+
 def _table(items: dict[str, _Item]) -> pa.Table:
     weights: dict[str, dict[str, float]] = defaultdict(dict)
     for id_, item in items.items():
@@ -124,17 +137,16 @@ def _table(items: dict[str, _Item]) -> pa.Table:
         words = fold(alias).split()
         if len(words) == 1:
             return 4.0 if is_acronym(alias) else 2.0 + (firsts[words[0]] + lasts[words[0]]) / 10
+        if len(words) <= 3 and (words[0] in _EVERY_COUNTRY or words[-1] in _EVERY_COUNTRY):
+            return 6.0
         return 0.2 + (firsts[words[0]] * lasts[words[1]] / 20_000 if len(words) == 2 else 0)
 
     rows = []
     for id_, item in sorted(items.items()):
         if (kind := _kind(item)) == _OTHER or item.label.islower():
             continue  # a film or a language takes its share of an alias, but is no entity of ours
-        initials = {acronym for alias in item.aliases for acronym in acronyms(alias)}
-        for alias in sorted(item.aliases):
-            folded = fold(alias)
-            is_code = kind == LOCATION and len(folded) <= 3 and folded.isupper() and folded not in initials
-            if len(folded) > 1 and folded[0].isalnum() and not is_code:
-                prior = weights[folded][id_] / (sum(weights[folded].values()) + unlisted(alias))
-                rows.append((alias, id_, item.label, kind, round(prior, 4)))
+        for alias in _used_in_prose(item, kind):
+            rivals = weights[fold(alias)]
+            prior = rivals[id_] / (sum(rivals.values()) + unlisted(alias))
+            rows.append((alias, id_, item.label, kind, round(prior, 4)))
     return pa.table(list(zip(*rows, strict=True)), schema=SCHEMA)

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from annovec.text import names
 from annovec.text.mentions import Mention
-from annovec.text.names import LOCATION, ORGANIZATION, PERSON, fold, word_set
+from annovec.text.names import LOCATION, ORGANIZATION, PERSON, fold, plain, word_set
 from annovec.text.passage import Passage
 
 _PLACING = word_set("in near outside across")
@@ -30,7 +30,8 @@ def follow_full_names(passage: Passage, mentions: list[Mention]) -> None:
             if PERSON in kinds[folded] or vouched or titled:
                 for ending in endings:
                     surnames[ending].append(group)
-                first_names[fold(words[0])].append(group)
+                if names.could_be_person(words[-1]):
+                    first_names[fold(words[0])].append(group)
                 continue
         if kinds[folded] != {""}:
             for acronym in names.acronyms(full):
@@ -59,6 +60,7 @@ def follow_full_names(passage: Passage, mentions: list[Mention]) -> None:
 
 def _bearer(passage: Passage, mention: Mention, uses: list[Mention], bearers: list[list[Mention]]) -> str:
     """Whose surname this is. News gives the bare surname to the first bearer, and names the others in full."""
+    bearers = [bearer for bearer in bearers if plain(bearer[0].name.split()[-1]) != "jr"] or bearers
     for bearer in bearers:
         if mention.title and any(full.title == mention.title for full in bearer):
             return bearer[0].name

@@ -30,6 +30,7 @@ _LETTERS = {
     **dict.fromkeys(word_set("year years month months day days"), "U"), "ago": "A", "of": "o", "the": "t",
 }  # fmt: skip
 _BEFORE_MONTH = word_set("in since until till through from early late mid - during before after between and to of by")
+_BEFORE_YEAR = word_set("the in since until for his her its their 's ’s")
 _AHEAD = word_set("scheduled expected due set slated planned plans plan expects going begin start")
 _PUT_OFF = ("postpon", "delay", "adjourn", "remand", "extend", "has", "have")
 _NAME_LABELS = word_set("PERSON PER ORG GPE LOC FAC WORK_OF_ART PRODUCT")
@@ -94,12 +95,13 @@ class _Expression:
         label, year = passage.labels[at], int(self.part("Y"))
         if label in _AMOUNT_LABELS or self.before in ("$", "£", "€", "#") or passage.word(at + 1) == "gmt":
             return None
-        counts = at + 1 < len(passage.words) and (passage.tags[at + 1] == "NNS" or passage.word(at + 1) == "years")
-        if not passage.english:
-            counts = passage.pos[at + 1 : at + 2] == ["NOUN"]
-        if label == "DATE" and passage.word(at + 1) != "years" and (year >= 1500 or self.before == "in"):
-            return _value(year)
-        return _value(year) if year >= 1900 and (not counts or self.before in ("since", "the")) else None
+        counts = (
+            passage.tags[at + 1 : at + 2] == ["NNS"] if passage.english else passage.pos[at + 1 : at + 2] == ["NOUN"]
+        )
+        if counts and self.before not in _BEFORE_YEAR:
+            return None
+        earliest = 1900 if label != "DATE" else 1000 if self.before == "in" else 1500
+        return _value(year) if year >= earliest else None
 
     def calendar(self) -> str | None:
         """A month with or without its day and year."""

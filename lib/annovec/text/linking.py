@@ -25,9 +25,16 @@ def link(passage: Passage, mentions: list[Mention], aliases: Aliases) -> None:
     groups: dict[str, list[Mention]] = defaultdict(list)
     for mention in mentions:
         groups[fold(mention.name)].append(mention)
+    qualified = {
+        fold(mention.name): both
+        for mention, after in zip(mentions, mentions[1:], strict=False)
+        if after.first == mention.stop + 1
+        and passage.words[mention.stop] == ","
+        and (both := f"{mention.name}, {after.name}") in aliases
+    }
     weights, doubts = {}, {}
     for folded, group in groups.items():
-        if priors := aliases.candidates(group[0].name):
+        if priors := aliases.candidates(qualified.get(folded, group[0].name)):
             weights[folded] = {id_: prior * _fit(passage, group, aliases.entries[id_]) for id_, prior in priors.items()}
             doubts[folded] = max(LEAST_DOUBT, 1 - sum(priors.values()))
     sure = {
@@ -37,12 +44,16 @@ def link(passage: Passage, mentions: list[Mention], aliases: Aliases) -> None:
         if weight > 0.7 * (sum(candidates.values()) + doubts[folded])
     }
     company = {folded.lower() for folded, group in groups.items() if group[0].kind}
-    company |= {fold(alias).lower() for id_ in sure.values() for alias in aliases.entries[id_].aliases if " " in alias}
-    named = set(sure.values())
+    # "Ohio, United States" brings the United States into the company of every other name.
+    brought = {
+        id_: {fold(alias.rpartition(", ")[2]).lower() for alias in aliases.entries[id_].aliases if " " in alias}
+        for id_ in sure.values()
+    }
+    company = company.union(*brought.values())
     for folded, candidates in weights.items():
         if folded not in sure:
             for id_ in candidates:
-                candidates[id_] *= NAMED_ELSEWHERE if id_ in named else 1
+                candidates[id_] *= NAMED_ELSEWHERE if id_ in brought else 1
         if len(candidates) > 1:
             for id_ in candidates:
                 candidates[id_] *= COMPANION if _keeps_company(aliases.entries[id_], folded.lower(), company) else 1
@@ -69,7 +80,7 @@ def _fit(passage: Passage, group: list[Mention], entry: Entry) -> float:
 
 
 def _keeps_company(entry: Entry, name: str, company: set[str]) -> bool:
-    for alias in entry.aliases:
+    for alias in (entry.label, *entry.aliases):
         before, found, after = f" {fold(alias).lower()} ".partition(f" {name} ")
         if found and (before.strip() in company or after.strip().removeprefix("of ").removeprefix("the ") in company):
             return True

@@ -11,7 +11,7 @@ from annovec.text.passage import Passage
 KINDS = {"PERSON": PERSON, "PER": PERSON, "GPE": LOCATION, "LOC": LOCATION, "FAC": LOCATION, "ORG": ORGANIZATION}
 _ADJECTIVES = ("NORP", "LANGUAGE")
 _JOINERS = word_set("of the and for on & - 's ’s") | names.PARTICLES
-_ENDS_PERSON = POSSESSIVES | word_set('" “ ” ( : / , – —')
+_ENDS_PERSON = POSSESSIVES | word_set('" “ ” ( ] : / , – —')
 _LAST_FORMS = word_set("inc ltd plc llc ag gmbh")
 _OFFICES = word_set("secretary minister")
 _PORTFOLIOS = word_set(
@@ -70,7 +70,7 @@ def _trim(passage: Passage, first: int, stop: int, kind: str) -> tuple[int, int,
         while first < stop - 1 and passage.pos[first] in ("ADJ", "VERB") and words[first + 1] != "-":
             first += 1
     elif kind == ORGANIZATION:  # what follows "Inc" is a ticker, a place or the next company
-        forms = (at for at in range(first + 1, stop - 1) if plain(words[at]) in _LAST_FORMS)
+        forms = (at for at in range(first + 1, stop - 1) if plain(words[at]) in _LAST_FORMS or words[at + 1] == "(")
         stop = next(forms, stop - 1) + 1
     while first < stop and (_is_filler(words[stop - 1]) or words[stop - 1] in POSSESSIVES):
         if stop - first > 2 and words[stop - 2] == "-" and words[stop - 1].isalpha() and kind == PERSON:
@@ -92,7 +92,7 @@ def _trim(passage: Passage, first: int, stop: int, kind: str) -> tuple[int, int,
     if kind == PERSON:
         comma = passage.word(stop) == ","
         stop += 1 + comma if plain(passage.word(stop + comma)) in ("jr", "sr") else 0
-    if "@" in words[first] or ":" in words[first] or (stop - first == 1 and _is_no_name(passage, first)):
+    if any(mark in words[first] for mark in '@:"?') or (stop - first == 1 and _is_no_name(passage, first)):
         return None
     return first, stop, ORGANIZATION if names.has_legal_form(passage.slice(first, stop)) else kind
 

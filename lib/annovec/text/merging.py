@@ -4,7 +4,7 @@ Mentions that were drafted alike share a `Form`, so the corpus itself is only tw
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +24,8 @@ ENTITIES = pa.schema(
         ("aliases", pa.list_(pa.string())),
     ]
 )
+_Identity = tuple[str, str, bool] | str | Name
+"""A settled kind and id, an id of the alias table, or an unlinked name."""
 
 
 class Entity(NamedTuple):
@@ -41,13 +43,13 @@ def merge(forms: list[Form], rows: np.ndarray, documents: np.ndarray, aliases: A
     form_names = _plainest(_names(forms, counts), forms, counts)
     forms, form_names, rows = follow_short_names(forms, form_names, rows, documents)
     counts = np.bincount(rows, minlength=len(forms)).tolist()
-    members: dict[Hashable, list[tuple[Form, int, int]]] = defaultdict(list)
-    kinds: dict[Hashable, Counter[str]] = defaultdict(Counter)
+    members: dict[_Identity, list[tuple[Form, int, int]]] = defaultdict(list)
+    kinds: dict[_Identity, Counter[str]] = defaultdict(Counter)
     usual_ids = _usual_ids(forms, form_names, counts)
     for at, (form, name, count) in enumerate(zip(forms, form_names, counts, strict=True)):
         if count:
             id_ = form.id or usual_ids.get(name, "")
-            identity = (form.kind, form.id, "settled") if form.settled else id_ or name
+            identity: _Identity = (form.kind, form.id, True) if form.settled else id_ or name
             members[identity].append((form._replace(id=id_), at, count))
             kinds[identity][form.kind if form.settled else name.kind] += count
 

@@ -72,7 +72,7 @@ def has_legal_form(name: str) -> bool:
 
 
 def is_company(name: str) -> bool:
-    return plain(name.rpartition(" ")[2]) in LEGAL_FORMS | _TRADES
+    return has_legal_form(name) or (name.count(" ") < 3 and plain(name.rpartition(" ")[2]) in _TRADES)
 
 
 def could_be_person(name: str) -> bool:

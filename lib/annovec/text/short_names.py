@@ -11,6 +11,8 @@ from annovec.text.names import LOCATION, PERSON, fold
 
 MARGIN = 2.0
 """How far the best full name must lead the second. Otherwise the short name stays an entity of its own."""
+PERSONAL = 0.15
+"""A word may be a surname if this share of its bare mentions are labelled or titled as a person."""
 FEW = 3
 """So many documents are too few to judge by."""
 
@@ -143,12 +145,16 @@ class _Uses:
         """The full names that bare mentions of this kind may stand for."""
         people = [name for name in full_names if name.kind == PERSON]
         others = [name for name in full_names if name.kind != PERSON]
-        if others and kind != PERSON and 20 * self._explained >= self._alone and (self._acronym or kind != LOCATION):
-            if self._corpus.size(others) >= self._corpus.size(people) or self._personal < 0.15:
-                return others
+        shortened = 20 * self._explained >= self._alone and kind != PERSON and (self._acronym or kind != LOCATION)
+        if (
+            others
+            and shortened
+            and (self._personal < PERSONAL or self._corpus.size(others) >= self._corpus.size(people))
+        ):
+            return others
         borne = self._corpus.size(people) / self._alone
         if kind == PERSON:
             first_name_only = not any(name.folded.endswith(short.lower()) for name in people)
             return people if borne >= (1 if first_name_only else 0.1) else []
-        sometimes_personal = self._personal >= 0.15 or self._alone <= FEW
+        sometimes_personal = self._personal >= PERSONAL or self._alone <= FEW
         return people if sometimes_personal and borne >= (4 if kind == LOCATION else 1) else []

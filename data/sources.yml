@@ -118,18 +118,6 @@ fb15k:
     entity2wikidata.json: 80e74bb002fb9ca0ecd3d63879a3a51121db855d312a101917a1ffb6aed2fea9
     valid.txt: 471929cde9cf74b1caa8348c2b601c8010d6b2f2a56bae49b4ebfd14c9bce855
 
-codex:
-  what: Wikidata types and triples
-  credit: Safavi and Koutra 2020
-  terms: MIT
-  repository: tsafavi/codex
-  commit: 3132e426c2a6b643b70bad679905a3a6270be440
-  folder: data/
-  files:
-    triples/codex-m/train.txt: d99c3437ab51690391a26d96976adf6e5494dba7ef6902e77000551bfa566556
-    types/en/types.json: 2934c3bac72fd9e7dc8a6452a84845e8fa232264aaa505c4b81cad2b0e7c5626
-    types/entity2types.json: 9c3797961498fc312a6d62c798b250c3ad501578a8ac07c0829a2862c627a878
-
 legislators:
   what: US presidents and sitting legislators with Wikidata ids
   credit: The @unitedstates project

@@ -1,5 +1,6 @@
 """From documents to a stored corpus: parse, link, publish."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +32,7 @@ def annotate(
     """
     if workers is not None and (not isinstance(workers, int) or workers < 1):
         raise InputError(f"workers must be a whole number of at least 1, or None for every core, not {workers!r}.")
-    if aliases is not None and not isinstance(aliases, PathLike):
+    if aliases is not None and not isinstance(aliases, str | os.PathLike):
         raise InputError(f'aliases must be "wikidata" or the path of a file, not a {type(aliases).__name__}.')
     version = pipeline_version(pipeline := str(pipeline))
     documents = read_documents(documents)

@@ -9,14 +9,16 @@ from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+import yaml
 
 from annovec.datasets.sources import fetch, sources
 from annovec.files import atomic, data_home
 from annovec.fingerprint import code_digest, digest
 from annovec.text.aliases import SCHEMA
-from annovec.text.names import LOCATION, ORGANIZATION, PERSON, acronyms, fold, is_acronym, word_set
+from annovec.text.names import LOCATION, ORGANIZATION, PERSON, acronyms, could_be_person, fold, has_legal_form, word_set
 
-SOURCES = ("x-factr", "fb15k")
+SOURCES = ("x-factr", "fb15k", "legislators")
+_YAML = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _OTHER = "other"
 _HEADS = {
     PERSON: "human actor actress politician singer singer-songwriter musician writer author player footballer director "
@@ -42,6 +44,9 @@ _PRESS_STATES = (
     "Va. Virginia, Vt. Vermont, Wash. Washington, Wis. Wisconsin, Wyo. Wyoming"
 )
 """How newspapers shorten the states. With "Britain", these are the only aliases that the sources do not give."""
+_HOUSEHOLD_NAME = 300
+"""The fame at which a person's surname alone becomes an alias."""
+_NOT_GIVEN = word_set("The King Queen Prince Saint St. San")
 _EVERY_COUNTRY = word_set("ministry department party assembly council court")
 _AFTER_HEAD = re.compile(r" (?:of|in|with|by|for|from|on|and|that|which|who|based|located|founded)\b|[,;(]")
 
@@ -71,8 +76,17 @@ def _lines(path: Path) -> Iterator[list[str]]:
 
 
 def _items() -> dict[str, _Item]:
-    """Neither source counts links to an item, so its fame is guessed from the lists and triples that hold it."""
+    """No source counts links to an item, so its fame is guessed from the lists and triples that hold it."""
     items: dict[str, _Item] = defaultdict(_Item)
+    for add in (_add_x_factr, _add_fb15k, _add_legislators, _add_press_usage):
+        add(items)
+    for id_, item in items.items():
+        # Wikidata began with the best-known items, and the well known gather aliases.
+        item.fame *= max(1, 2 ** (8 - len(id_))) * min(len(item.aliases), 9) ** 0.5
+    return items
+
+
+def _add_x_factr(items: dict[str, _Item]) -> None:
     for name, path in fetch("x-factr").items():
         for id_, *cells in _lines(path):
             if name.startswith("alias/"):
@@ -80,6 +94,9 @@ def _items() -> dict[str, _Item]:
                 items[id_].fame += 1
             else:
                 items[id_].types += [cell.partition(",")[2] for cell in cells]
+
+
+def _add_fb15k(items: dict[str, _Item]) -> None:
     files = fetch("fb15k")
     degrees = Counter(node for head, _, tail in _lines(files["valid.txt"]) for node in (head, tail))
     for node, record in json.loads(files["entity2wikidata.json"].read_text(encoding="utf-8")).items():
@@ -88,25 +105,49 @@ def _items() -> dict[str, _Item]:
         item.aliases.update(filter(None, [item.label, *(record["alternatives"] or ())]))
         item.types = item.types or [record["description"] or ""]
         item.fame += 4 + degrees[node]
+
+
+def _add_legislators(items: dict[str, _Item]) -> None:
+    for path in fetch("legislators").values():
+        for person in yaml.load(path.read_text(encoding="utf-8"), _YAML):
+            if id_ := person["id"].get("wikidata"):
+                item, name = items[id_], person["name"]
+                usual = person["id"].get("wikipedia", "").partition(" (")[0]
+                item.label = item.label or usual
+                item.aliases.update(f"{name[given]} {name['last']}" for given in ("first", "nickname") if given in name)
+                item.aliases.update(filter(None, [usual, name.get("official_full")]))
+                item.types, item.fame = ["human"], item.fame + 2
+
+
+def _add_press_usage(items: dict[str, _Item]) -> None:
     items["Q145"].aliases.add("Britain")
     states = {item.label: item for item in items.values() if "state of the United States" in item.types}
     for abbreviation, state in (entry.split(" ", 1) for entry in _PRESS_STATES.split(", ")):
         if state in states:
             states[state].aliases.add(abbreviation)
-    for id_, item in items.items():
-        item.aliases = {alias for alias in item.aliases if not alias.islower()}
+    for item in items.values():
         item.aliases |= {re.sub("^United States (?=[A-Z])", "U.S. ", alias) for alias in item.aliases}
-        # Wikidata began with the best-known items, and the well known gather aliases.
-        early = max(1.0, 2 ** (7 - len(id_)) * 2)
-        item.fame *= early * min(len(item.aliases), 9) ** 0.5
-    return items
 
 
-def _kind(item: _Item) -> str:
-    """The kind that most of an item's types name in their head noun, or "" where the sources do not say."""
-    heads = (_AFTER_HEAD.split(phrase.lower())[0].rpartition(" ")[2] for phrase in item.types)
+def _kind(item: _Item, given_names: set[str]) -> str:
+    """The kind that an item's types name, or else that its aliases suggest, or else ""."""
     if any("ethnic" in phrase for phrase in item.types):
         return _OTHER
+    if kind := _kind_of_heads(item.types):
+        return kind
+    phrases = [alias for alias in item.aliases if " " in alias]
+    people = [alias for alias in phrases if alias.partition(" ")[0] in given_names and could_be_person(alias)]
+    if people and 2 * len(people) >= len(phrases):
+        return PERSON
+    if any(map(has_legal_form, phrases)):
+        return ORGANIZATION
+    kind = _kind_of_heads(phrases)
+    return kind if kind in (LOCATION, ORGANIZATION) else ""
+
+
+def _kind_of_heads(phrases: list[str]) -> str:
+    """The kind that most of these phrases name in their head noun, as "city" in "big city of Spain"."""
+    heads = (_AFTER_HEAD.split(phrase.lower())[0].rpartition(" ")[2] for phrase in phrases)
     votes = Counter(_KIND_OF_HEAD[head] for head in heads if head in _KIND_OF_HEAD)
     return min(votes, key=lambda kind: (-votes[kind], kind), default="")
 
@@ -124,29 +165,39 @@ def _used_in_prose(item: _Item, kind: str) -> Iterator[str]:
 
 
 def _table(items: dict[str, _Item]) -> pa.Table:
+    ordinary = {alias for item in items.values() for alias in item.aliases if alias.islower()}
+    people = (item for item in items.values() if item.types == ["human"])
+    givens = Counter(word for item in people for word in {alias.partition(" ")[0] for alias in item.aliases})
+    given_names = {word for word, count in givens.items() if count >= 3} - _NOT_GIVEN
+    kinds: dict[str, str] = {}
     weights: dict[str, dict[str, float]] = defaultdict(dict)
     for id_, item in items.items():
+        item.aliases -= ordinary
+        kinds[id_] = _kind(item, given_names)
+        if kinds[id_] == PERSON and item.fame >= _HOUSEHOLD_NAME and item.label.count(" ") == 1:
+            item.aliases.add(item.label.split()[1])
         label = fold(item.label)
         for folded in {fold(alias) for alias in item.aliases}:
             weights[folded][id_] = item.fame * (1.0 if folded == label else 0.3 if label else 0.6)
     firsts = Counter(folded.partition(" ")[0] for folded in weights if " " in folded)
     lasts = Counter(folded.rpartition(" ")[2] for folded in weights if " " in folded)
 
-    def unlisted(alias: str) -> float:
-        """The weight of the namesakes that the sources lack. Short names and common words have many."""
-        words = fold(alias).split()
-        if len(words) == 1:
-            return 4.0 if is_acronym(alias) else 2.0 + (firsts[words[0]] + lasts[words[0]]) / 10
-        if len(words) <= 3 and (words[0] in _EVERY_COUNTRY or words[-1] in _EVERY_COUNTRY):
-            return 6.0
-        return 0.2 + (firsts[words[0]] * lasts[words[1]] / 20_000 if len(words) == 2 else 0)
+    def unlisted(alias: str, item: _Item, kind: str) -> float:
+        """The weight of the namesakes that the sources lack. Short names, surnames and common words have many."""
+        first, *rest = fold(alias).split()
+        if not rest:
+            doubtful = first != fold(item.label) and (kind == PERSON or alias.istitle() and alias.lower() in ordinary)
+            return {2: 5.0, 3: 2.0}.get(len(first), 0.5) + (firsts[first] + lasts[first]) / 6 + 12 * doubtful
+        if len(rest) <= 2 and (first in _EVERY_COUNTRY or rest[-1] in _EVERY_COUNTRY):
+            return 4.0
+        return 0.2 + (firsts[first] * lasts[rest[0]] / 20_000 if len(rest) == 1 else 0)
 
     rows = []
     for id_, item in sorted(items.items()):
-        if (kind := _kind(item)) == _OTHER or item.label.islower():
+        if kinds[id_] == _OTHER or item.label.islower():
             continue  # a film or a language takes its share of an alias, but is no entity of ours
-        for alias in _used_in_prose(item, kind):
+        for alias in _used_in_prose(item, kinds[id_]):
             rivals = weights[fold(alias)]
-            prior = rivals[id_] / (sum(rivals.values()) + unlisted(alias))
-            rows.append((alias, id_, item.label, kind, round(prior, 4)))
+            prior = rivals[id_] / (sum(rivals.values()) + unlisted(alias, item, kinds[id_]))
+            rows.append((alias, id_, item.label, kinds[id_], round(prior, 4)))
     return pa.table(list(zip(*rows, strict=True)), schema=SCHEMA)

@@ -74,7 +74,7 @@ def linking_scores(*runs: Run) -> pd.DataFrame:
 
 def merging_scores(*pairs: tuple[Run, Run]) -> pd.DataFrame:
     """B-cubed for each benchmark's runs with and without the table, beside two ways of matching exact strings."""
-    rows = {}
+    rows: dict[tuple[str, str], Score] = {}
     for linked, unlinked in pairs:
         required = linked.required
         systems = {

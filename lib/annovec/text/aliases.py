@@ -90,6 +90,10 @@ class Aliases:
         total = max(1.0, sum(priors.values()))
         return {id_: prior / total for id_, prior in priors.items()}
 
+    def is_likely(self, name: str) -> bool:
+        """Whether the name more often means something in the table than not."""
+        return name in self and sum(self._priors[fold(name)].values()) >= 0.5
+
     def kind(self, name: str) -> str:
         """The kind of the likeliest candidate, or ""."""
         candidates = self.candidates(name)

@@ -1,10 +1,11 @@
 """Choose an id from the alias table for each name of a document."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 
 from annovec.text.aliases import Aliases, Entry
 from annovec.text.mentions import Mention
-from annovec.text.names import PERSON, fold
+from annovec.text.names import ORGANIZATION, PERSON, fold, has_legal_form, is_company
 from annovec.text.passage import Passage
 
 # Each factor multiplies a candidate's prior.
@@ -16,6 +17,8 @@ OTHER_KIND, PERSON_OR_NOT = 0.3, 0.1
 """Its kind is not the mention's. spaCy confuses places with organizations more often than either with people."""
 UNLABELLED, UNLABELLED_OPENER = 0.5, 0.1
 """spaCy saw no entity in this single word, and perhaps only the start of a sentence explains its capital."""
+LEAST_SHARE, SURE_SHARE = 0.4, 0.7
+"""The share of all the weight that a candidate needs to be chosen, and to count as evidence for other names."""
 LEAST_DOUBT = 0.02
 """The chance, at least, that a name means something which the table lacks."""
 
@@ -34,14 +37,15 @@ def link(passage: Passage, mentions: list[Mention], aliases: Aliases) -> None:
     }
     weights, doubts = {}, {}
     for folded, group in groups.items():
-        if priors := aliases.candidates(qualified.get(folded, group[0].name)):
+        listed = next((name for name in _variants(group, aliases) if name in aliases), "")
+        if priors := aliases.candidates(qualified.get(folded, listed)):
             weights[folded] = {id_: prior * _fit(passage, group, aliases.entries[id_]) for id_, prior in priors.items()}
             doubts[folded] = max(LEAST_DOUBT, 1 - sum(priors.values()))
     sure = {
         folded: id_
         for folded, candidates in weights.items()
         for id_, weight in candidates.items()
-        if weight > 0.7 * (sum(candidates.values()) + doubts[folded])
+        if weight > SURE_SHARE * (sum(candidates.values()) + doubts[folded])
     }
     company = {folded.lower() for folded, group in groups.items() if group[0].kind}
     # "Ohio, United States" brings the United States into the company of every other name.
@@ -58,18 +62,33 @@ def link(passage: Passage, mentions: list[Mention], aliases: Aliases) -> None:
             for id_ in candidates:
                 candidates[id_] *= COMPANION if _keeps_company(aliases.entries[id_], folded.lower(), company) else 1
         best = max(candidates, key=candidates.__getitem__)
-        if candidates[best] > doubts[folded]:
+        if candidates[best] > max(doubts[folded], LEAST_SHARE * (sum(candidates.values()) + doubts[folded])):
             for mention in groups[folded]:
                 mention.id = best
+
+
+def _variants(group: list[Mention], aliases: Aliases) -> Iterator[str]:
+    """A name, and then what a table may have in its place: Toyota for Toyota Motor Corp, no middle initial."""
+    name = group[0].name
+    yield name
+    words = fold(name).split()
+    if len(words) > 1 and is_company(" ".join(words)) and aliases.kind(" ".join(words[:-1])) == ORGANIZATION:
+        yield " ".join(words[:-1])
+    if len(words) > 2 and any(mention.kind == PERSON for mention in group):
+        yield " ".join(word for word in words if len(word) > 1)
 
 
 def _fit(passage: Passage, group: list[Mention], entry: Entry) -> float:
     """How well an entry suits the kinds of a name's mentions."""
     if any(mention.title for mention in group):
         return 1.0 if entry.kind in ("", PERSON) else 0.0
+    if has_legal_form(group[0].name):
+        return 1.0 if entry.kind in ("", ORGANIZATION) else 0.0
     single = " " not in group[0].name
     kinds = Counter(mention.kind for mention in group if mention.kind)
     if not kinds:
+        if single and {group[0].name, group[0].name.title()}.isdisjoint((entry.label, *entry.aliases)):
+            return 0.0  # "News" is too little to go on for News Corp
         opens = all(passage.opens_sentence(mention.first) for mention in group)
         return 1.0 if not single else UNLABELLED_OPENER if opens else UNLABELLED
     fit = 0.0

@@ -12,6 +12,7 @@ KINDS = {"PERSON": PERSON, "PER": PERSON, "GPE": LOCATION, "LOC": LOCATION, "FAC
 _ADJECTIVES = ("NORP", "LANGUAGE")
 _JOINERS = word_set("of the and for on & - 's ’s") | names.PARTICLES
 _ENDS_PERSON = POSSESSIVES | word_set('" “ ” ( ] : / , – —')
+_BETWEEN_NAMES = POSSESSIVES | word_set(", and - /")
 _LAST_FORMS = word_set("inc ltd plc llc ag gmbh")
 _OFFICES = word_set("secretary minister")
 _PORTFOLIOS = word_set(
@@ -42,7 +43,9 @@ def find_names(passage: Passage, aliases: Aliases, dates: Iterable[tuple[int, in
     for first, stop in dates:
         free[first:stop] = bytes(stop - first)
     labelled = [(first, stop, KINDS[label]) for first, stop, label in passage.entities() if label in KINDS]
-    tidy = [span for entity in labelled if (span := _trim(passage, *entity))]
+    seen = {fold(passage.slice(first, stop)): kind for first, stop, kind in labelled}
+    parts = (part for entity in labelled for part in _split(passage, *entity, seen, aliases))
+    tidy = [span for part in parts if (span := _trim(passage, *part))]
     capitals = [at for at, word in enumerate(passage.words) if not word.islower() and word[0].isalpha()]
     known = list(_known(passage, capitals, aliases, tidy)) if aliases.entries else []
     mentions = []
@@ -60,6 +63,30 @@ def find_names(passage: Passage, aliases: Aliases, dates: Iterable[tuple[int, in
         if span := _trim(passage, first, stop, ""):
             claim(*span)
     return sorted(mentions, key=lambda mention: mention.first)
+
+
+def _split(
+    passage: Passage, first: int, stop: int, kind: str, seen: dict[str, str], aliases: Aliases
+) -> Iterator[tuple[int, int, str]]:
+    """Part two names that spaCy ran together, as in "Russia's Gazprom", where the document or the table knows them."""
+
+    def known(first: int, stop: int) -> str:
+        name = passage.slice(first, stop)
+        return (aliases.kind(name) if aliases.is_likely(name) else "") or seen.get(fold(name), "")
+
+    for at in range(first + 1, stop - 1):
+        word = passage.words[at]
+        if at == first or word not in _BETWEEN_NAMES:
+            continue
+        if word != "," and aliases.is_likely(passage.slice(first, stop)):
+            continue
+        left, right = known(first, at), known(at + 1, stop)
+        owned = word in POSSESSIVES and left and passage.tags[at - 1] == "NNP" and passage.word(at - 1) != "people"
+        placed = word == "," and LOCATION in (kind, right)
+        if owned or placed or (left and right and kind != PERSON):
+            yield first, at, left or kind
+            first, kind = at + 1, right or kind
+    yield first, stop, kind
 
 
 def _trim(passage: Passage, first: int, stop: int, kind: str) -> tuple[int, int, str] | None:
@@ -141,7 +168,7 @@ def _known(
                 stops.append(at + 1)
         for stop in reversed(stops):
             name = passage.slice(first, stop)
-            if name in aliases and sum(aliases.candidates(name).values()) >= 0.5:
+            if aliases.is_likely(name):
                 if span := _trim(passage, first, stop, kinds.get((first, stop)) or aliases.kind(name)):
                     reached = stop
                     yield span
@@ -154,7 +181,7 @@ def _runs(passage: Passage, capitals: list[int], aliases: Aliases) -> Iterator[t
     for at in capitals:
         word, pos = passage.words[at], passage.pos[at]
         # "French" stays a term, but "Republicans" may be a party.
-        if passage.labels[at] in _ADJECTIVES and not (word.endswith("s") and aliases.kind(word) == ORGANIZATION):
+        if passage.labels[at] in _ADJECTIVES and (pos == "ADJ" or aliases.kind(word) != ORGANIZATION):
             continue
         listed = word in aliases and (pos in ("", "NOUN", "X") or not passage.opens_sentence(at) and pos != "PRON")
         if pos == "PROPN" or listed or plain(passage.word(at - 1)) in TITLES and not passage.opens_sentence(at):

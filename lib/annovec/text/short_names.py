@@ -27,6 +27,11 @@ class Form(NamedTuple):
     titled: bool
     settled: bool
 
+    @property
+    def is_full(self) -> bool:
+        """Whether the document has no fuller name for it."""
+        return fold(self.spelling) == fold(self.name)
+
 
 class Name(NamedTuple):
     folded: str
@@ -46,7 +51,7 @@ def follow_short_names(
         if form.settled:
             continue
         short = fold(form.spelling)
-        if short == fold(form.name):
+        if form.is_full:
             bare[short].append(at)
         elif name.kind:
             explained[short].append(at)

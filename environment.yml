@@ -25,7 +25,6 @@ dependencies:
   - pyyaml>=6,<7
   - openpyxl>=3.1,<4
   - psutil>=6
-  - filelock>=3.15,<4
   - distributed>=2025.1
   - pytest>=8
   - ruff>=0.12

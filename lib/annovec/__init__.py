@@ -19,6 +19,7 @@ _HOMES = {
     "Attr2Vec": "models.attr2vec",
     "DeepWalk": "models.deepwalk",
     "Verse": "models.verse",
+    "Fusion": "models.fusion",
     "Embeddings": "vectors.embeddings",
     "InputError": "errors",
     "cluster": "parallel",

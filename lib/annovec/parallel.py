@@ -1,13 +1,14 @@
 """Independent jobs, spread over the local cores or over a Dask cluster."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
 import joblib
-from tqdm.auto import tqdm
+import tqdm.auto
 
 from annovec.errors import InputError
 
@@ -15,6 +16,7 @@ T = TypeVar("T")
 CONNECT_SECONDS = 10
 _inside_job: ContextVar[bool] = ContextVar("inside_job", default=False)
 _scheduler: ContextVar[str | None] = ContextVar("scheduler", default=None)
+_notebook_scheduler: str | None = None
 
 
 def cores() -> int:
@@ -22,13 +24,16 @@ def cores() -> int:
     return int(joblib.cpu_count())
 
 
-def progress(total: float, label: str, unit: str = "it") -> tqdm:
-    """A progress bar that shows only once the work has lasted a second, and never inside a worker."""
-    return tqdm(total=total, desc=label, unit=unit, unit_scale=total > 9999, delay=1, disable=_quiet(), leave=False)
+def progress(total: float, label: str, unit: str = "it") -> Any:
+    """A progress bar that shows only once the work has lasted a second, and never inside a worker.
 
-
-def _quiet() -> bool:
-    return _inside_job.get() or bool(os.environ.get("ANNOVEC_QUIET"))
+    Under `annovec run`, a notebook's bars go to the terminal and stay out of its page.
+    """
+    quiet = _inside_job.get() or bool(os.environ.get("ANNOVEC_QUIET"))
+    options = {"total": total, "desc": label, "unit": unit, "delay": 1, "disable": quiet, "leave": False}
+    if os.environ.get("ANNOVEC_OUT") and sys.__stderr__:
+        return tqdm.tqdm(file=sys.__stderr__, mininterval=0.2 if sys.__stderr__.isatty() else 30, **options)
+    return tqdm.auto.tqdm(**options)
 
 
 @contextmanager
@@ -41,9 +46,18 @@ def cluster(address: str | None) -> Iterator[None]:
         _scheduler.reset(token)
 
 
+def use_cluster(address: str | None) -> None:
+    """As `cluster`, for the rest of a notebook. An address that does not answer is an error now, before any work."""
+    global _notebook_scheduler
+    _notebook_scheduler = address
+    if found := scheduler():
+        connect(found).close()
+
+
 def scheduler() -> str | None:
     """The address in force: from `cluster`, or else from ANNOVEC_SCHEDULER."""
-    return None if _inside_job.get() else _scheduler.get() or os.environ.get("ANNOVEC_SCHEDULER") or None
+    address = _scheduler.get() or _notebook_scheduler or os.environ.get("ANNOVEC_SCHEDULER")
+    return None if _inside_job.get() else address or None
 
 
 def spread(

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from annovec import checks
 from annovec.counts.attributes import Attributes
 from annovec.counts.rows import Counts, total
+from annovec.counts.window import check_count_settings
 from annovec.errors import InputError
 from annovec.kernels.tally import Rows, sum_rows
 from annovec.keys import Vocabulary
@@ -34,8 +34,7 @@ def dependency_counts(
     The -1 marks an inverse arc. A preposition collapses into the label, as in `prep_with`. Token attributes are those
     of both ends of the arc. Words and contexts rarer than `min_count` are left out.
     """
-    checks.whole("min_count", min_count, least=0)
-    checks.number("min_weight", min_weight, zero=True)
+    check_count_settings(1, min_count, min_weight)
     parts, text = shards(corpus), corpus.sentences(stop_words=True)
     classes = Attributes.read(text, attributes)
     words, new_rows = text.frequent(max(min_count, 1))

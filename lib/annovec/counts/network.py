@@ -33,10 +33,7 @@ def entity_graph(
     Two mentions d sentences apart add exp(-d) to their edge. A day also counts for its month and its year, and dates
     are not linked to dates. Nodes seen fewer than `min_count` times and edges lighter than `min_weight` are pruned.
     """
-    checks.whole("window", window, least=0, most=100)
-    checks.one_of("term_weight", term_weight, TERM_WEIGHTS)
-    checks.whole("min_count", min_count, least=0)
-    checks.number("min_weight", min_weight, zero=True)
+    check_graph_settings(window, term_weight, min_count, min_weight)
     shards(corpus)
     text = corpus.sentences(entities=True)
     everything, counts_as = _with_coarser_dates(text.vocabulary)
@@ -55,6 +52,13 @@ def entity_graph(
     is_date = np.array(nodes.kinds) == "date"
     keep = (edges.data >= min_weight - 1e-9) & ~(is_date[edges.row] & is_date[edges.col])
     return Graph.from_edges(nodes, edges.row[keep], edges.col[keep], edges.data[keep])
+
+
+def check_graph_settings(window: int, term_weight: str, min_count: int, min_weight: float) -> None:
+    checks.whole("window", window, least=0, most=100)
+    checks.one_of("term_weight", term_weight, TERM_WEIGHTS)
+    checks.whole("min_count", min_count, least=0)
+    checks.number("min_weight", min_weight, zero=True)
 
 
 def _entity_pairs(text: CorpusSentences, is_entity: np.ndarray, window: int) -> Any:

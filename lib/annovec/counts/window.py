@@ -28,14 +28,20 @@ def window_counts(
     `attributes` names any of "pos", "entity", "year" and the documents' columns; each combination of their values
     makes its own row. Words rarer than `min_count` go before distances are taken, and rows under `min_weight` after.
     """
-    checks.whole("window", window, most=1000)
-    checks.whole("min_count", min_count, least=0)
-    checks.number("min_weight", min_weight, zero=True)
+    check_count_settings(window, min_count, min_weight)
+    if threads is not None:
+        checks.whole("threads", threads)
     text = as_sentences(sentences)
     classes = Attributes.read(text, attributes)
     vocabulary, new_rows = text.frequent(max(min_count, 1))
     rows = pair_rows(text, new_rows, 1 / np.arange(1, window + 1), classes, threads)
     return classes.counts(vocabulary, rows, min_weight)
+
+
+def check_count_settings(window: int, min_count: int, min_weight: float) -> None:
+    checks.whole("window", window, most=1000)
+    checks.whole("min_count", min_count, least=0)
+    checks.number("min_weight", min_weight, zero=True)
 
 
 def pair_rows(

@@ -47,7 +47,7 @@ class DeepWalk:
         # The vectors should report how often a key was seen in the text, not in the walks.
         seen = dict(zip(graph.vocabulary.keys, graph.vocabulary.counts.tolist(), strict=True))
         reader.vocabulary = replace(reader.vocabulary, counts=np.array([seen[key] for key in reader.vocabulary.keys]))
-        return train_skipgram(training, reader)
+        return reader.result(train_skipgram(training, reader)[0])
 
 
 def edge_tables(graph: Graph, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

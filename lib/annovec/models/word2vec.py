@@ -26,7 +26,8 @@ _FINAL_RATE = 0.004
 class Word2Vec:
     """Skip-gram or CBOW. The learning rate falls in a straight line to almost zero.
 
-    `subsample` is the share of the text above which a word is thinned out; 0 keeps every token.
+    `subsample` is the share of the text above which a word is thinned out; 0 keeps every token. `add_contexts` adds
+    each word's output vector to its input vector, as GloVe does, which brings words that occur together closer.
     """
 
     dim: int = 100
@@ -37,6 +38,7 @@ class Word2Vec:
     learning_rate: float = 0.05
     subsample: float = 1e-3
     architecture: str = "skipgram"
+    add_contexts: bool = False
 
     def __post_init__(self) -> None:
         check_sampling(self)
@@ -44,6 +46,7 @@ class Word2Vec:
         checks.whole("min_count", self.min_count, least=0)
         checks.number("subsample", self.subsample, zero=True)
         checks.one_of("architecture", self.architecture, ["skipgram", "cbow"])
+        checks.one_of("add_contexts", self.add_contexts, [True, False])
 
     def fit(
         self, sentences: Sentences | Iterable[Sequence[str]], seed: int = 0, threads: int | None = None
@@ -51,7 +54,8 @@ class Word2Vec:
         """Train on `corpus.sentences()` or on lists of tokens."""
         training = Training(self, seed, threads)
         reader = Reader(training, as_sentences(sentences), self.min_count, self.window, self.subsample)
-        return train_cbow(training, reader) if self.architecture == "cbow" else train_skipgram(training, reader)
+        inputs, outputs = (train_cbow if self.architecture == "cbow" else train_skipgram)(training, reader)
+        return reader.result(inputs + outputs if self.add_contexts else inputs)
 
 
 def check_sampling(model: Any) -> None:
@@ -94,10 +98,10 @@ class Reader:
     def pairs(self, stretches: np.ndarray, state: np.uint64) -> np.ndarray:
         return examples.window_pairs(*self.windows(stretches, state))
 
-    def result(self, inputs: np.ndarray) -> Embeddings:
+    def result(self, matrix: np.ndarray) -> Embeddings:
         if np.isnan(self.training.history).all():
             raise InputError("Subsampling left no pair of words to train on. Set subsample=0, or give more text.")
-        return self.training.result(self.vocabulary, simd.matrix(inputs))
+        return self.training.result(self.vocabulary, matrix)
 
 
 def _require_a_pair(sentences: Sentences, rows: np.ndarray) -> None:
@@ -109,7 +113,7 @@ def _require_a_pair(sentences: Sentences, rows: np.ndarray) -> None:
     raise InputError("There are no pairs to train on: no sentence has two words that reach min_count.")
 
 
-def train_skipgram(training: Training, reader: Reader) -> Embeddings:
+def train_skipgram(training: Training, reader: Reader) -> tuple[np.ndarray, np.ndarray]:
     size, dim = len(reader.vocabulary), training.model.dim
     training.reserve(4 * size)
     inputs, outputs = training.random_table(size, 1 / dim), simd.table(size, dim)
@@ -120,10 +124,10 @@ def train_skipgram(training: Training, reader: Reader) -> Embeddings:
             yield *trainer.train(reader.pairs, jobs, rates), share
 
     training.run(epoch, [inputs, outputs])
-    return reader.result(inputs)
+    return simd.matrix(inputs), simd.matrix(outputs)
 
 
-def train_cbow(training: Training, reader: Reader) -> Embeddings:
+def train_cbow(training: Training, reader: Reader) -> tuple[np.ndarray, np.ndarray]:
     """A window touches rows all over the table, so each thread trains its own copy, and the copies merge often."""
     size, model = len(reader.vocabulary), training.model
     tokens = min(max(30_000, 3 * size), 500_000)
@@ -156,7 +160,7 @@ def train_cbow(training: Training, reader: Reader) -> Embeddings:
             yield sum(loss for loss, _ in results), sum(count for _, count in results), done
 
     training.run(epoch, list(tables[0]))
-    return reader.result(tables[0, 0])
+    return simd.matrix(tables[0, 0]), simd.matrix(tables[0, 1])
 
 
 def _merge_weights(pull: np.ndarray, copies: int) -> np.ndarray:

@@ -1,0 +1,55 @@
+PROFILE ?= quick
+PYTHON := .venv/bin/python
+READY := .venv/.ready
+SOURCES := $(shell find lib notebooks data/reported data/entities data/sources.yml \
+	\( -name __pycache__ -o -name .ipynb_checkpoints \) -prune -o -type f ! -name '* *' -print)
+CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
+
+# A path reaches the shell through the environment, unexpanded, so its spaces, quotes and dollars stay as typed.
+export ANNOVEC_CORPUS := $(value CORPUS)
+export ANNOVEC_PROFILE := $(value PROFILE)
+unexport CORPUS
+MAKEOVERRIDES :=
+REPORT := reports/$(basename $(notdir $(lastword $(PROFILE))))
+
+.PHONY: report test lab mine speed env clean help again
+
+report: $(REPORT)/.done ## reproduce both papers; PROFILE=full for the full size
+	@echo "Open $(REPORT)/index.html"
+
+$(REPORT)/.done: $(READY) $(SOURCES) $(wildcard $(PROFILE)) $(if $(ARGS)$(if $(wildcard $(REPORT)/index.html),,1),again)
+	@rm -f $@
+	$(PYTHON) -m annovec run --profile "$$ANNOVEC_PROFILE" $(ARGS)
+	$(if $(ARGS),,@touch $@)
+
+test: $(READY) ## run the tests
+	$(PYTHON) -m pytest
+
+lab: $(READY) ## open the notebooks in JupyterLab
+	PATH="$$PWD/.venv/bin:$$PATH" $(PYTHON) -m jupyterlab notebooks
+
+mine: $(READY) ## vectors and a report for your documents: make mine CORPUS=news.csv ARGS='-p dim=50'
+	$(PYTHON) -m annovec run your-corpus -p "corpus=$$ANNOVEC_CORPUS" $(ARGS)
+
+speed: $(READY) .venv/peers/.ready ## time each trainer beside its peer
+	$(PYTHON) -m annovec run speed -p peers=.venv/peers/bin/python $(ARGS)
+
+env: $(READY) ## only build the environment, in .venv/
+
+$(READY): environment.yml pyproject.toml
+	rm -rf .venv
+ifneq ($(CONDA),)
+	"$(CONDA)" env create --quiet --yes --prefix "$$PWD/.venv" --file environment.yml
+	$(PYTHON) -m pip install --quiet --no-deps --no-build-isolation --editable .
+else
+	python3 -m venv .venv
+	$(PYTHON) -m pip install --quiet --editable '.[dev]'
+	$(PYTHON) -m spacy download en_core_web_sm
+endif
+	@touch $@
+
+clean: ## remove the reports that are not committed; downloads and cached work stay
+	git clean -dfX reports
+
+help: ## list these targets
+	@grep -E '^[a-z]+:.*## ' Makefile | sed -E 's/:.*## /\t/' | expand -t 8

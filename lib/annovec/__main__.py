@@ -1,0 +1,3 @@
+from annovec.cli import main
+
+raise SystemExit(main())

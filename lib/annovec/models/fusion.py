@@ -1,0 +1,72 @@
+"""Fusion: one vector for each word and entity, from both the annotated text and its graph."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from annovec import checks
+from annovec.counts.graph import Graph
+from annovec.counts.network import entity_graph
+from annovec.errors import InputError
+from annovec.models.training import Training
+from annovec.models.verse import Verse
+from annovec.models.word2vec import Word2Vec
+from annovec.text.corpus import Corpus
+from annovec.vectors.embeddings import Embeddings, unit_rows
+
+
+@dataclass(frozen=True)
+class Fusion:
+    """Skip-gram on the annotated text and VERSE on the graph's PMI, joined side by side and reduced to `dim` by PCA.
+
+    `epochs` are skip-gram's and `steps` VERSE's. `graph_share` is the graph's part of a cosine before the reduction.
+    """
+
+    dim: int = 100
+    epochs: int = 15
+    steps: int = 3000
+    min_count: int = 3
+    graph_share: float = 0.3
+
+    def __post_init__(self) -> None:
+        checks.number("graph_share", self.graph_share, zero=True)
+        if self.graph_share > 1:
+            raise InputError(f"graph_share must lie between 0 and 1, not {self.graph_share}.")
+        self.parts()
+
+    def parts(self) -> tuple[Word2Vec, Verse]:
+        text = Word2Vec(self.dim, min_count=self.min_count, epochs=self.epochs, subsample=1e-4, add_contexts=True)
+        return text, Verse(self.dim, self.steps)
+
+    def fit(self, corpus: Corpus, seed: int = 0, threads: int | None = None) -> Embeddings:
+        """Train on a corpus. The history is skip-gram's, and `provenance["graph_history"]` is VERSE's."""
+        training, (text_model, graph_model) = Training(self, seed, threads), self.parts()
+        training.reserve(1)
+        graph = pmi_graph(entity_graph(corpus, min_count=self.min_count))
+        text = text_model.fit(corpus.sentences(entities=True), seed, threads)
+        nodes = graph_model.fit(graph, seed, threads)
+        training.history = text.history
+        vectors = training.result(text.vocabulary, join(text, nodes, self.graph_share).matrix)
+        vectors.provenance["graph_history"] = nodes.history
+        return vectors
+
+
+def pmi_graph(graph: Graph) -> Graph:
+    """Weigh an edge by log(1 + w / e), where e is its weight if ends paired at random: a PMI that stays positive."""
+    matrix, degrees = graph.matrix.copy(), graph.matrix.sum(axis=1)
+    expected = np.repeat(degrees, np.diff(matrix.indptr)) * degrees[matrix.indices] / degrees.sum()
+    matrix.data = np.log1p(matrix.data / expected)
+    return replace(graph, matrix=matrix)
+
+
+def join(text: Embeddings, nodes: Embeddings, graph_share: float, centre: bool = True) -> Embeddings:
+    """The leading components of both models' unit vectors, side by side. A key that is no node has only its text half."""
+    halves = [unit_rows(model.unit - centre * model.unit.mean(axis=0)) for model in (text, nodes)]
+    node_rows = {key: row for row, key in enumerate(nodes.keys)}
+    rows = np.array([node_rows.get(key, -1) for key in text.keys])
+    graph_half = halves[1][rows] * (rows >= 0)[:, None]
+    joined = np.hstack([np.sqrt(1 - graph_share) * halves[0], np.sqrt(graph_share) * graph_half]).astype(np.float64)
+    with threadpool_limits(1):  # The same bits, whatever BLAS would do on more threads.
+        axes = np.linalg.eigh(joined.T @ joined)[1][:, ::-1][:, : text.dim]
+        return Embeddings(text.vocabulary, joined @ axes)

@@ -1,0 +1,77 @@
+"""Our scores beside the papers'."""
+
+from collections.abc import Sequence
+from html import escape
+
+import pandas as pd
+
+from annovec.files import PROJECT
+from annovec.report.output import show_html
+
+
+def reported(name: str) -> pd.DataFrame:
+    """A table of one of the papers, as printed."""
+    return pd.read_csv(PROJECT / "data" / "reported" / f"{name}.csv")
+
+
+def over_seeds(runs: pd.DataFrame, keys: Sequence[str], score: str) -> pd.DataFrame:
+    """The mean of every number over seeds, and `sd`, the standard deviation of `score`."""
+    groups = runs.drop(columns="seed").groupby(list(keys), sort=False)
+    table = groups.mean()
+    table.insert(list(table).index(score) + 1, "sd", groups[score].std())
+    return table.reset_index()
+
+
+def with_average(runs: pd.DataFrame, keys: Sequence[str], sums: Sequence[str] = ("found", "total")) -> pd.DataFrame:
+    """Add, for each seed, the mean over data sets as the set "average"."""
+    groups = runs.drop(columns="dataset").groupby([*keys, "seed"], sort=False)
+    average = groups.mean().assign(**{name: groups[name].sum() for name in sums})
+    return pd.concat([runs, average.reset_index().assign(dataset="average")], ignore_index=True)
+
+
+def beside(ours: pd.DataFrame, paper: pd.DataFrame, score: str) -> pd.DataFrame:
+    """Add the column `paper`, matching on the columns of text that both tables have."""
+    keys = [name for name in paper if name in ours and not pd.api.types.is_numeric_dtype(paper[name])]
+    return ours.merge(paper[[*keys, score]].rename(columns={score: "paper"}), how="left", on=keys)
+
+
+def show_scores(table: pd.DataFrame, rows: str | Sequence[str], columns: str, score: str, digits: int = 3) -> None:
+    """A grid like the paper's. A cell has our score and its spread, then the paper's, chance and the coverage."""
+    rows, heads = [rows] if isinstance(rows, str) else list(rows), list(dict.fromkeys(table[columns]))
+    lines = ["<tr>" + "".join(f"<th>{escape(str(head))}</th>" for head in [*rows, *heads]) + "</tr>"]
+    for names, group in table.groupby(rows, sort=False):
+        cells = {cell[columns]: _cell(cell, score, digits, group[score].max()) for cell in group.to_dict("records")}
+        labels = "".join(f"<th>{escape(str(name))}</th>" for name in names)
+        lines.append(f"<tr>{labels}{''.join(f'<td>{cells.get(head, str())}</td>' for head in heads)}</tr>")
+    show_html(f'<table class="scores">{"".join(lines)}</table>')
+
+
+def _cell(cell: dict, score: str, digits: int, best: float) -> str:
+    def has(name: str) -> bool:
+        return pd.notna(cell.get(name))
+
+    value = f"{cell[score]:.{digits}f}" if has(score) else "not scorable"
+    head = (f"<b>{value}</b>" if cell[score] == best else value) + (f" ±{cell['sd']:.{digits}f}" if has("sd") else "")
+    notes = [f"{name} {cell[name]:.{digits}f}" for name in ("paper", "chance") if has(name)]
+    notes += [f"{cell['found']:,.0f}/{cell['total']:,.0f}"] if has("found") else []
+    return head + "".join(f'<br><small style="color:#68707a">{note}</small>' for note in notes)
+
+
+def ranking(table: pd.DataFrame, score: str, name: str = "model") -> str:
+    """Such as "VRS (0.512), rW2V (0.498)", best first."""
+    ordered = table.dropna(subset=score).sort_values(score, ascending=False)
+    return ", ".join(f"{row[name]} ({row[score]:.3f})" for row in ordered.to_dict("records")) or "none"
+
+
+def show_verdicts(verdicts: pd.DataFrame) -> None:
+    colours = {"holds": "#0a7a4b", "contradicted": "#b3401c", "inconclusive": "#68707a"}
+    heads = ["", "claim", "verdict", "tests that hold", "deciding test", "difference (95% interval)"]
+    lines = ["<tr>" + "".join(f"<th>{head}</th>" for head in heads) + "</tr>"]
+    for row in verdicts.to_dict("records"):
+        interval = "{difference:+.3f} ({low:+.3f} to {high:+.3f})".format(**row) if pd.notna(row["low"]) else "–"
+        lines.append(
+            f'<tr><th>{row["id"]}</th><td>{escape(row["claim"])}</td><td><b style="color:{colours[row["verdict"]]}">'
+            f"{row['verdict']}</b></td><td>{row['tests_holding']}</td><td>{escape(row['deciding_test'])}</td>"
+            f'<td style="white-space:nowrap">{interval}</td></tr>'
+        )
+    show_html(f"<table>{''.join(lines)}</table>")

@@ -1,0 +1,61 @@
+"""What the authors' released code does differently, turned on one thing at a time."""
+
+from itertools import cycle, islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from annovec.report import tables
+from annovec.study import entity
+from annovec.study.context import Study
+
+TRAINING: dict[str, tuple[str, dict[str, Any]]] = {
+    "CBOW for skip-gram": ("rW2V", {"architecture": "cbow"}),
+    "x_max 100": ("rGLV", {"x_max": 100}),
+    "tied GloVe": ("rGLV", {"tied": True}),
+}
+_BOTH = "x_max 100 and tied"
+PAPER_RUNS = 10
+
+
+def never_reset(runs: list[np.ndarray], count: int = PAPER_RUNS) -> float:
+    """The released mean: run k scores every question that any run so far got right, over k times the questions."""
+    right = np.array([run[np.isfinite(runs[0])] == 1 for run in islice(cycle(runs), count)])
+    if not right.size:
+        return np.nan
+    return float(np.mean(np.logical_or.accumulate(right).mean(axis=1) / np.arange(1, count + 1)))
+
+
+def table(study: Study) -> pd.DataFrame:
+    """`explained` is the share of the gap between our value and the paper's that the change covers."""
+    seeds, changes = study.profile.side_seeds, TRAINING | {_BOTH: ("rGLV", {"x_max": 100, "tied": True})}
+    grid = {name: [study.entity_model(name, seed) for seed in seeds] for name in ("rW2V", "rGLV", "VRS")}
+    grid |= {
+        name: [study.entity_model(model, seed, **change) for seed in seeds] for name, (model, change) in changes.items()
+    }
+    means = entity.similarity_runs(study, grid).query("dataset == 'average'").groupby("model")["pearson"].mean()
+    answers = entity.answers(grid)
+
+    def accuracy(name: str, formula: str = "b-a+x", reset: bool = True) -> float:
+        runs = [run[formula, "normal", "GA"] for run in answers[name]]
+        return float(pd.Series(np.concatenate(runs)).mean()) if reset else never_reset(runs)
+
+    rows = [("Table 1 mean", model, name, means[model], means[name]) for name, (model, _) in changes.items()]
+    for model, released in (("rW2V", "CBOW for skip-gram"), ("rGLV", _BOTH), ("VRS", "VRS")):
+        changed = {
+            "the sign as printed": accuracy(model, "a-b+x"),
+            "counters never reset": accuracy(model, reset=False),
+        }
+        changed |= {name: accuracy(name) for name, (own, _) in TRAINING.items() if own == model}
+        changed["all at once"] = accuracy(released, "a-b+x", reset=False)
+        rows += [("Google analogies", model, name, accuracy(model), value) for name, value in changed.items()]
+    result = pd.DataFrame(rows, columns=["score", "model", "change", "ours", "changed"])
+    paper = {
+        "Table 1 mean": entity.paper_similarity(study).query("dataset == 'average'").set_index("model")["pearson"],
+        "Google analogies": tables.reported("entity_table2_analogy")
+        .query("variant == 'normal' and dataset == 'GA'")
+        .set_index("model")["accuracy"],
+    }
+    result["paper"] = [paper[score][model] for score, model in zip(result["score"], result["model"], strict=True)]
+    return result.assign(explained=(result["changed"] - result["ours"]) / (result["paper"] - result["ours"]))

@@ -48,6 +48,7 @@ _HOUSEHOLD_NAME = 300
 """The fame at which a person's surname alone becomes an alias."""
 _NOT_GIVEN = word_set("The King Queen Prince Saint St. San")
 _EVERY_COUNTRY = word_set("ministry department party assembly council court")
+_BAND = re.compile(r"musical group|\bband\b")
 _AFTER_HEAD = re.compile(r" (?:of|in|with|by|for|from|on|and|that|which|who|based|located|founded)\b|[,;(]")
 
 
@@ -185,6 +186,8 @@ def _table(items: dict[str, _Item]) -> pa.Table:
     def unlisted(alias: str, item: _Item, kind: str) -> float:
         """The weight of the namesakes that the sources lack. Short names, surnames and common words have many."""
         first, *rest = fold(alias).split()
+        if not rest and first in ordinary and any(_BAND.search(phrase) for phrase in item.types):
+            return 3 * item.fame  # The Police
         if not rest:
             doubtful = first != fold(item.label) and (kind == PERSON or alias.istitle() and alias.lower() in ordinary)
             return {2: 5.0, 3: 2.0}.get(len(first), 0.5) + (firsts[first] + lasts[first]) / 6 + 12 * doubtful

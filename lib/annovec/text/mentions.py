@@ -19,7 +19,7 @@ _PORTFOLIOS = word_set(
     "state defense defence education finance health transport justice energy commerce labor labour agriculture "
     "interior foreign home housing trade treasury transportation environment"
 )
-_ABBREVIATIONS = word_set("GMT UTC ET EST EDT BST CET PT PST AM PM MP MPs TV CEO GDP DNA OK")
+_ABBREVIATIONS = word_set("GMT UTC ET EST EDT BST CET PT PST AM PM MP MPs TV CEO GDP DNA OK LLC")
 _LONGEST = 9
 
 
@@ -94,6 +94,8 @@ def _trim(passage: Passage, first: int, stop: int, kind: str) -> tuple[int, int,
     words = passage.words
     if kind == PERSON:
         stop = next((at for at in range(first + 1, stop) if words[at] in _ENDS_PERSON), stop)
+        if stop - first > 1 and words[first].istitle() and words[stop - 1].isupper() and len(words[stop - 1]) > 3:
+            stop -= words[stop - 1].strip("IVX.") != ""  # a caption or a link runs into the name
         while first < stop - 1 and passage.pos[first] in ("ADJ", "VERB") and words[first + 1] != "-":
             first += 1
     elif kind == ORGANIZATION:  # what follows "Inc" is a ticker, a place or the next company

@@ -105,7 +105,7 @@ def _names(forms: list[Form], counts: list[int]) -> list[Name]:
 
 
 def _plainest(names: list[Name], forms: list[Form], counts: list[int]) -> list[Name]:
-    """People's names without middle names or stray first words, where the corpus has them so.
+    """People's names in their usual order, without middle names or stray first words, if the corpus has them so.
 
     Donald J. Trump is Donald Trump. George W. Bush is not George Bush, if there is also a George H. W. Bush.
     """
@@ -121,6 +121,9 @@ def _plainest(names: list[Name], forms: list[Form], counts: list[int]) -> list[N
             longer[short][name] = "".join(word if len(word) == 2 else word[0] for word in middle)
         elif people[ending := Name(f"{middle[-1]} {last}", PERSON)] > people[name] and len(middle[-1]) > 3:
             shorter[name] = ending
+    for name in (name for name in people if name.folded.count(" ") == 1):
+        if people[turned := Name(" ".join(name.folded.split()[::-1]), PERSON)] >= 5 * people[name]:
+            shorter[name] = turned
     for short, middles in longer.items():
         votes = Counter[str]()
         for name, initials in middles.items():

@@ -10,6 +10,7 @@ import zlib
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -77,7 +78,7 @@ def read_rows(
     if (ending := format_of(path)) in (".xls", ".xlsb", ".ods", ".numbers", ".zip", ".bz2", ".xz", ".docx", ".pdf"):
         raise InputError(f"{path}: annovec does not read {ending} files. Save the table as .csv or .xlsx.")
     if ending == ".xlsx":
-        rows = _read_sheet(path, sheet)
+        rows = _read_sheet(path, sheet, known)
     else:
         rows = _read_separated(path, encoding, _separator(path, encoding, known, separators))
     if not rows:
@@ -155,19 +156,19 @@ def _known_cells(cells: list[str], known: Collection[str]) -> int:
 
 
 def _header(rows: list[Row], known: Collection[str]) -> int:
-    """The header is the first full row, unless one above it, or one after a gap, has more of the known names."""
+    """The header is the first full row, unless a row near it has more of the known names."""
     widths = [_width(cells) for _, cells in rows]
     usual = max(Counter(widths).items(), key=lambda item: (item[1], item[0]))[0]
     full = next(at for at, width in enumerate(widths) if width >= usual)
-    after_gaps = [at for at in range(full + 1, min(len(rows), 10)) if rows[at][0] > rows[at - 1][0] + 1]
+    below = [at for at in range(full + 1, min(len(rows), 10)) if at == full + 1 or rows[at][0] > rows[at - 1][0] + 1]
     scores = {at: _known_cells(rows[at][1], known) for at in [full, *range(full)]}
-    scores |= {at: score for at in after_gaps if (score := _known_cells(rows[at][1], known)) > 1}
+    scores |= {at: score for at in below if (score := _known_cells(rows[at][1], known)) > 1}
     return max(scores, key=scores.__getitem__)
 
 
 def _split(lines: Iterable[str], separator: str, **dialect: Any) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
-    reader, start = csv.reader(lines, delimiter=separator, skipinitialspace=separator == " ", **dialect), 1
+    reader, start = csv.reader(lines, delimiter=separator[0], skipinitialspace=separator[-1] == " ", **dialect), 1
     try:
         for cells in reader:
             if _width(cells):
@@ -188,14 +189,15 @@ def _separator(path: PathLike, encoding: str, known: Collection[str], separators
     if "\0" in sample[:4]:
         raise InputError(f'{path} is not {encoding} text. Save it as UTF-8, or give encoding="utf-16-le".')
 
-    def merit(separator: str) -> tuple[int, bool, float, int]:
-        rows = list(_split(io.StringIO(sample), separator))[:_SAMPLE_ROWS] or [(1, [""])]
+    merits = {}
+    for separator in separators:
+        rows = list(islice(_split(io.StringIO(sample), separator), _SAMPLE_ROWS)) or [(1, [""])]
         rows = rows[_header(rows, known) :]
         header = rows[0][1]
         alike = sum(_width(cells) <= len(header) <= len(cells) for _, cells in rows) / len(rows)
-        return _known_cells(header, known), len(header) > 1, alike, len(header)
-
-    return max(separators, key=merit)
+        spaced = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
+        merits[separator + " " * spaced] = _known_cells(header, known), len(header) > 1, alike, len(header)
+    return max(merits, key=merits.__getitem__)
 
 
 def _read_separated(path: PathLike, encoding: str, separator: str) -> list[Row]:
@@ -225,7 +227,7 @@ def _read_json_lines(path: PathLike, encoding: str) -> pd.DataFrame:
             record = getattr(error, "msg", error)
         if not isinstance(record, dict):
             cause = f" ({record})" if isinstance(record, str) and line.lstrip().startswith("{") else ""
-            raise InputError(f"{path}, line {number} is not a JSON object{cause}. JSON Lines has one on each line.")
+            raise InputError(f"{path}, line {number} is not a JSON object{cause}. Write one on each line.")
         records[number] = {name.strip().lower(): value for name, value in record.items()}
         if len(records[number]) < len(record):
             raise InputError(f"{path}, line {number} has two fields whose names differ only in case. Rename one.")
@@ -246,7 +248,8 @@ def _read_parquet(path: PathLike) -> pd.DataFrame:
     return _named(table, table.columns, path).set_axis(pd.RangeIndex(1, len(table) + 1, name="row"))
 
 
-def _read_sheet(path: PathLike, sheet: str | int | None) -> list[Row]:
+def _read_sheet(path: PathLike, sheet: str | int | None, known: Collection[str]) -> list[Row]:
+    """The sheet asked for, or the only one with cells, or the only one with a known name near its top."""
     with open_bytes(path) as stream:
         try:
             with pd.ExcelFile(stream, engine="openpyxl") as book:
@@ -255,8 +258,13 @@ def _read_sheet(path: PathLike, sheet: str | int | None) -> list[Row]:
                 pages = book.parse(wanted, header=None, dtype=object, na_filter=False) if wanted else {}
         except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError) as error:
             raise InputError(f"{path} is damaged, has a password, or is not an xlsx file ({error}).") from None
-    filled = [page for page in pages.values() if page.size]
-    if len(filled) > 1 or not wanted:
-        raise InputError(f"{path} has the sheets {', '.join(map(repr, names))}. Name one with sheet=.")
-    rows = [["" if pd.isna(cell) else str(cell) for cell in cells] for page in filled for cells in page.to_numpy()]
-    return [(number, cells) for number, cells in enumerate(rows, 1) if _width(cells)]
+    grids = [
+        [["" if pd.isna(cell) else str(cell) for cell in row] for row in page.to_numpy()] for page in pages.values()
+    ]
+    filled = [rows for grid in grids if (rows := [row for row in enumerate(grid, 1) if _width(row[1])])]
+    likely = [rows for rows in filled if any(_known_cells(cells, known) for _, cells in rows[:10])] or filled
+    if len(likely) > 1 or not wanted:
+        raise InputError(
+            f"{path} has the sheets {', '.join(map(repr, names))}. Name one with sheet=, or save it alone."
+        )
+    return likely[0] if likely else []

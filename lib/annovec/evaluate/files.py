@@ -1,7 +1,9 @@
 """Test sets in files or DataFrames: word pairs, analogy questions and categories."""
 
 import math
+import unicodedata
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -9,7 +11,7 @@ from annovec.errors import InputError
 from annovec.files import PathLike
 from annovec.tables import Row, format_of, read_rows, read_table, simple_name
 
-Source = PathLike | pd.DataFrame
+Source: TypeAlias = PathLike | pd.DataFrame
 
 _PAIRS = {
     "word1": "word1 w1 term1 entity1 item1 first left a",
@@ -33,7 +35,7 @@ _CATEGORIES = {
 
 def read_pairs(source: Source, *, encoding: str = "utf-8") -> pd.DataFrame:
     """word1, word2 and score. Without a header, the score is the last of three cells, or else the first."""
-    grid = _grid(source, 3, encoding)
+    grid = _grid(source, _PAIRS, 3, encoding)
     columns = grid.take_header(_PAIRS, needs=1)
     if len(columns) < 3:
         grid.check_width(3, "two words and a score")
@@ -50,7 +52,7 @@ def read_pairs(source: Source, *, encoding: str = "utf-8") -> pd.DataFrame:
 
 def read_questions(source: Source, *, encoding: str = "utf-8") -> pd.DataFrame:
     """`a` is to `b` as `x` is to `y`, and the section, from a column or from word2vec's `: section` lines."""
-    grid = _grid(source, 4, encoding)
+    grid = _grid(source, _QUESTIONS, 4, encoding)
     if any(cells[0].startswith(":") for _, cells in grid.rows[:1]):
         section, rows = "", []
         for line, cells in grid.rows:
@@ -72,8 +74,10 @@ def read_questions(source: Source, *, encoding: str = "utf-8") -> pd.DataFrame:
 
 def read_categories(source: Source, *, encoding: str = "utf-8") -> pd.DataFrame:
     """label and category, and `id` and `kind` where the source has them. Only a header tells the first two apart."""
-    grid = _grid(source, 2, encoding)
-    return grid.frame(grid.take_header(_CATEGORIES, needs=2), ["label", "category"])
+    grid = _grid(source, _CATEGORIES, 2, encoding)
+    members = grid.frame(grid.take_header(_CATEGORIES, needs=2), ["label", "category"])
+    spellings: dict[str, str] = {}
+    return members.assign(category=[spellings.setdefault(name.casefold(), name) for name in members["category"]])
 
 
 @dataclass
@@ -112,7 +116,7 @@ class _Grid:
 
     def frame(self, columns: dict[str, int], required: list[str]) -> pd.DataFrame:
         if not set(required) <= set(columns):
-            raise InputError(f"{self.origin} needs a header with the columns {' and '.join(required)}.")
+            raise InputError(f"{self.origin} needs a header with the columns {', '.join(required)}.")
         if not self.rows:
             raise InputError(f"{self.origin} has no rows to score.")
         table = {role: ["".join(cells[at : at + 1]) for _, cells in self.rows] for role, at in columns.items()}
@@ -123,16 +127,15 @@ class _Grid:
         return pd.DataFrame(table)
 
 
-def _grid(source: Source, width: int, encoding: str) -> _Grid:
+def _grid(source: Source, usual: dict[str, str], width: int, encoding: str) -> _Grid:
     if isinstance(source, pd.DataFrame) or format_of(source) in (".parquet", ".jsonl", ".ndjson", ".json"):
-        given = isinstance(source, pd.DataFrame)
         table = source if isinstance(source, pd.DataFrame) else read_table(source, encoding=encoding)
         cells = [["" if pd.isna(cell) is True else str(cell) for cell in row] for row in table.to_numpy(object)]
         rows = [(0, [str(name) for name in table.columns]), *zip(table.index, cells, strict=True)]
         unit = "line" if table.index.name == "line" else "row"
-        return _Grid("the DataFrame" if given else str(source), unit, _tidy(rows), named=True)
+        return _Grid("the DataFrame" if table is source else str(source), unit, _tidy(rows), named=True)
     if format_of(source) == ".xlsx":
-        return _Grid(str(source), "row", _tidy(read_rows(source)))
+        return _Grid(str(source), "row", _tidy(read_rows(source, known=" ".join(usual.values()).split())))
     # There may be no header to go by, so the separator is the one that fills the most rows.
     readings, errors = [], []
     for separator in "\t;,| ":
@@ -150,7 +153,7 @@ def _grid(source: Source, width: int, encoding: str) -> _Grid:
 
 def _tidy(rows: list[Row]) -> list[Row]:
     """Rows without spaces around cells, and without empty cells at the end."""
-    tidy = [(line, [cell.strip() for cell in cells]) for line, cells in rows]
+    tidy = [(line, [unicodedata.normalize("NFC", cell).strip() for cell in cells]) for line, cells in rows]
     for _, cells in tidy:
         while cells and not cells[-1]:
             cells.pop()

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal
@@ -11,16 +12,16 @@ import pandas as pd
 
 from annovec.errors import InputError
 from annovec.files import PathLike
-from annovec.tables import MAX_CELL, TOO_LONG, format_of, open_text, place, read_table, simple_name
+from annovec.tables import MAX_CELL, SEPARATORS, TOO_LONG, format_of, open_text, place, read_table, simple_name
 from annovec.text.document_dates import read_dates
-from annovec.text.spans import read_docbin, read_spans, resolve_wiki_links
+from annovec.text.spans import holds_spans, read_docbin, read_spans, resolve_wiki_links
 
 _USUAL = {
     "id": "id doc_id document_id article_id text_id post_id uid uuid guid identifier",
     "text": "text body content contents article document full_text article_text body_text story message sentence",
     "date": "date published published_at publish_date published_date publication_date date_published pub_date"
     " created created_at datetime timestamp datum fecha",
-    "spans": "spans ents",
+    "spans": "spans ents entities mentions annotations label labels",
 }
 _TEXT_FILES = (".txt", ".text", ".md")
 _LISTS = list | tuple | np.ndarray
@@ -105,12 +106,23 @@ def _load(source: Any, known: list[str], encoding: str, sheet: str | int | None)
             return _read_folder(path, encoding), str(source)
         if format_of(path) == ".spacy":
             return read_docbin(path), str(source)
+        if format_of(path) in _TEXT_FILES and not _has_header(path, known, encoding):
+            raise InputError(
+                f"{source} has no header with a text column. For plain text, name a folder with a file for each"
+                " document, or give a list of strings. For a table, name its column with text=."
+            )
         return read_table(source, known=known, encoding=encoding, sheet=sheet), str(source)
     if isinstance(source, bytes | Mapping) or not isinstance(source, Iterable):
         raise InputError(
             f"Documents come from a path, a DataFrame or a list of strings, not a {type(source).__name__}."
         )
     return pd.DataFrame({"text": pd.Series(list(source), dtype=object)}), "the list"
+
+
+def _has_header(path: Path, known: list[str], encoding: str) -> bool:
+    with open_text(path, encoding) as stream:
+        cells = re.split(f"[\n{SEPARATORS}]", stream.read(10_000))
+    return not set(map(simple_name, known)).isdisjoint(map(simple_name, cells))
 
 
 def _read_folder(folder: Path, encoding: str) -> pd.DataFrame:
@@ -142,7 +154,9 @@ def _choose(table: pd.DataFrame, origin: str, role: str, asked: dict[str, Column
     names = {simple_name(name) for name in (_USUAL[role].split() if wanted is None else [wanted])}
     taken = {simple_name(name) for other, name in asked.items() if name and other != role}
     found = [name for name in table.columns if simple_name(name) in names - taken]
-    if wanted is None and list(table.columns[:3]) == ["id", "text", "date"] and table["date"].dtype.kind == "M":
+    if wanted is None and role == "spans":
+        found = [name for name in found if simple_name(name) == role or holds_spans(table[name])]
+    elif wanted is None and list(table.columns[:3]) == ["id", "text", "date"] and table["date"].dtype.kind == "M":
         found = [name for name in found if name == role]  # An earlier call has chosen already.
     if role != "text":
         found = [name for name in found if simple_name(name) == role] or found
@@ -204,8 +218,8 @@ def _attribute(column: pd.Series) -> Any:
     cells = column.tolist()
     if any(isinstance(cell, _LISTS) for cell in cells):
         lists = (cell if isinstance(cell, _LISTS) else [cell] for cell in cells)
-        return [[string for item in items if (string := _string(item))] for items in lists]
-    return [_string(cell) for cell in cells]
+        return [[string for item in items if (string := _string(item).strip())] for items in lists]
+    return [_string(cell).strip() for cell in cells]
 
 
 def _string(cell: Any) -> str:

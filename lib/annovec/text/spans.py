@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Mapping
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -26,6 +25,16 @@ _KINDS = {name: kind for kind, names in _TYPES.items() for name in names.split()
 _AMOUNTS = {"cardinal", "ordinal", "percent", "money", "quantity", "time"}
 _LINK = re.compile(r"(!?)\[\[([^\[\]|\n]+)(?:\|([^\[\]]*))?\]\]")
 _NOT_A_PAGE = re.compile(r"\s*(?:file|image|category):", re.IGNORECASE)
+
+
+def holds_spans(column: pd.Series) -> bool:
+    """Whether a column such as `entities` or `labels` lists spans, and not just names."""
+    if column.dtype != object:
+        return False
+    first = next((cell[0] for cell in column if isinstance(cell, list | tuple | np.ndarray) and len(cell)), None)
+    if isinstance(first, list | tuple):
+        return len(first) > 2 and isinstance(first[0], int)
+    return isinstance(first, Mapping) and any(str(name).lower().startswith("start") for name in first)
 
 
 def read_spans(cell: object, text: str) -> list[Span]:
@@ -53,10 +62,11 @@ def _span(given: Any, text: str) -> Span | None:
     def field(*names: str) -> Any:
         return next((fields[name] for name in names if name in fields), "")
 
-    start, end = field("start_char", "start_offset", "start"), field("end_char", "end_offset", "end")
-    if not all(isinstance(at, Real) and at % 1 == 0 for at in (start, end)) or not 0 <= start < end <= len(text):
+    offsets = (str(field(f"{edge}_char", f"{edge}_offset", edge)).removesuffix(".0") for edge in ("start", "end"))
+    start, end = (int(offset) if offset.isdecimal() else -1 for offset in offsets)
+    if not 0 <= start < end <= len(text):
         raise InputError(f"the span {given!r:.100} needs a start and an end among the text's {len(text):,} characters.")
-    shown = text[int(start) : int(end)]
+    shown = text[start:end]
     if fields.get("text", shown) != shown:
         raise InputError(
             f"the span from {start} to {end} covers {shown!r:.60}, not {fields['text']!r:.60}."
@@ -70,13 +80,7 @@ def _span(given: Any, text: str) -> Span | None:
     link = "" if link == "NIL" else link
     if kind in _AMOUNTS and not link:
         return None
-    return {
-        "start": int(start),
-        "end": int(end),
-        "kind": _KINDS.get(kind, "entity"),
-        "id": link,
-        "label": named or shown,
-    }
+    return {"start": start, "end": end, "kind": _KINDS.get(kind, "entity"), "id": link, "label": named or shown}
 
 
 def resolve_wiki_links(marked: str) -> tuple[str, list[Span]]:

@@ -1,0 +1,96 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from annovec import Embeddings, InputError
+from annovec.keys import Vocabulary
+from annovec.vectors import store
+
+
+@pytest.fixture
+def vectors():
+    keys = ["paris", "person/Q76", "location/Q90", "person/Q1", "null"]
+    kinds = ["term", "person", "location", "person", "term"]
+    labels = ["paris", "Barack Obama", "Paris", "Paris", "null"]
+    vocabulary = Vocabulary(keys, kinds, labels, np.array([1, 9, 5, 2, 1]), {"person/Q76": ["Obama"]})
+    matrix = [[1, 0], [3, 4], [0, 2], [-1, 0], [0, 0]]
+    return Embeddings(vocabulary, matrix, history=[2.0, 1.0], provenance={"model": "GloVe"})
+
+
+def test_look_up_prefers_the_exact_spelling_then_the_commoner_entity(vectors):
+    assert {vectors.key(name) for name in ("person/Q76", "Barack Obama", "barack_obama", "Obama", "Q76")} == {
+        "person/Q76"
+    }
+    assert (vectors.key("paris"), vectors.key("Paris"), vectors.find("Paris", "person")) == ("paris", "location/Q90", 3)
+    assert "Rome" not in vectors
+    with pytest.raises(KeyError, match="Nearest labels: Barack Obama"):
+        vectors["Barak Obama"]
+
+
+def test_neighbours_are_ranked_by_cosine_and_leave_out_the_query(vectors):
+    near = vectors.most_similar("Obama")
+    assert list(near["key"]) == ["location/Q90", "paris", "null", "person/Q1"]
+    assert list(near["similarity"]) == pytest.approx([0.8, 0.6, 0, -0.6])
+    assert vectors.similarity("Obama", "Paris") == pytest.approx(0.8)
+    assert list(vectors.most_similar("Obama", kind="person")["key"]) == ["person/Q1"]
+    assert list(vectors.most_similar(np.array([5, 0]), k=1)["key"]) == ["paris"]
+    with pytest.raises(InputError, match="location, person, term"):
+        vectors.most_similar("Obama", kind="people")
+
+
+def test_analogy():
+    matrix = [[1, 0, 0], [1, 0, 1], [0, 1, 0], [0, 1, 1], [1, 1, 0]]
+    vectors = Embeddings(["man", "king", "woman", "queen", "child"], matrix)
+    assert list(vectors.analogy("man", "king", "woman")["key"]) == ["queen", "child"]
+
+
+def test_vectors_cannot_change_under_their_norms():
+    source = np.eye(2, dtype=np.float32)
+    vectors = Embeddings(["a", "b"], source)
+    source[0] = 5
+    assert vectors["a"].tolist() == [1, 0]
+    with pytest.raises(ValueError, match="read-only"):
+        vectors["a"][0] = 2
+
+
+@pytest.mark.parametrize(
+    ("keys", "matrix", "message"),
+    [("aa", [[1], [2]], "twice"), ("ab", [[1]], "row for each"), ("a", [[np.nan]], "NaN")],
+)
+def test_bad_vectors_are_refused(keys, matrix, message):
+    with pytest.raises(InputError, match=message):
+        Embeddings(list(keys), matrix)
+
+
+def test_names_stay_text_in_a_notebook():
+    page = Embeddings(["<script>", "$x$"], np.eye(2))._repr_html_()
+    assert "&lt;script&gt;" in page and "<script>" not in page and "mathjax_ignore" in page
+
+
+def test_a_frame_goes_both_ways(vectors):
+    frame = vectors.to_frame()
+    for given in (frame, frame.reset_index()):
+        pd.testing.assert_frame_equal(Embeddings.from_frame(given).to_frame(), frame)
+    with pytest.raises(InputError, match="needs its keys"):
+        Embeddings.from_frame(frame.reset_index(drop=True))
+
+
+def test_a_saved_file_keeps_everything(vectors, tmp_path):
+    vectors.save(tmp_path / "v")
+    loaded = Embeddings.load(tmp_path / "v")
+    pd.testing.assert_frame_equal(loaded.to_frame(), vectors.to_frame())
+    assert (loaded.history, loaded.provenance, loaded.key("Obama")) == ([2, 1], {"model": "GloVe"}, "person/Q76")
+
+
+def test_a_damaged_or_newer_file_is_refused(vectors, tmp_path, monkeypatch):
+    vectors.save(tmp_path / "v")
+    saved = (tmp_path / "v").read_bytes()
+    for damaged in (saved[:-20], saved.replace(np.float32([3, 4]).tobytes(), np.float32([3, 5]).tobytes())):
+        (tmp_path / "v").write_bytes(damaged)
+        with pytest.raises(InputError, match="damaged"):
+            Embeddings.load(tmp_path / "v")
+    with monkeypatch.context() as patch:
+        patch.setattr(store, "FORMAT", 2)
+        vectors.save(tmp_path / "v")
+    with pytest.raises(InputError, match="Upgrade"):
+        Embeddings.load(tmp_path / "v")

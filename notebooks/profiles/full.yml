@@ -21,24 +21,24 @@ aliases: wikidata
 seeds: [0, 1, 2, 3, 4]
 side_seeds: [0]
 other_dim: 48
-budgets: [0.5, 2]
+budgets: [0.25, 2]
 models:
-  rW2V: {learning_rate: 0.015, epochs: 6}
-  rGLV: {x_max: 1000, alpha: 0.5, learning_rate: 0.06, epochs: 20}
-  aW2V: {learning_rate: 0.015, epochs: 6}
-  aGLV: {x_max: 1000, alpha: 0.5, learning_rate: 0.06, epochs: 20}
-  DW_id: {negatives: 64, learning_rate: 0.015, epochs: 2}
-  DW_log: {negatives: 64, learning_rate: 0.015, epochs: 2}
+  rW2V: {learning_rate: 0.015, epochs: 8}
+  rGLV: {x_max: 1000, alpha: 0.5, learning_rate: 0.06, epochs: 15}
+  aW2V: {learning_rate: 0.015, epochs: 8}
+  aGLV: {x_max: 1000, alpha: 0.5, learning_rate: 0.06, epochs: 15}
+  DW_id: {negatives: 64, learning_rate: 0.015, epochs: 1}
+  DW_log: {negatives: 64, learning_rate: 0.015, epochs: 1}
   VRS: {steps: 3000}
-graph: {min_count: 15, min_weight: 0.75}
-fusion: {epochs: 10, steps: 3000, min_count: 10}
+graph: {min_count: 20, min_weight: 0.75}
+fusion: {epochs: 8, steps: 3000, min_count: 10}
 fusion_seeds: [0, 1, 2]
 similarity_sets: [Similarity353, Relatedness353, MEN, RG65, RareWord, SimLex-999, MTurk]
 category_sets: [ESSLLI_1a, ESSLLI_2c, Cities, Politicians, Companies, NewsCities, NewsPoliticians, NewsCompanies]
 kore: true
 
 attr_seeds: [0, 1, 2]
-attr_model: {dim: 200, epochs: 15, learning_rate: 0.05, x_max: 100, alpha: 0.75}
+attr_model: {dim: 200, epochs: 10, learning_rate: 0.05, x_max: 100, alpha: 0.75}
 dependencies: {min_count: 20}
 topic_task: reuters
-cnn_epochs: 8
+cnn_epochs: 5

@@ -62,7 +62,7 @@ def check_graph_settings(window: int, term_weight: str, min_count: int, min_weig
 
 
 def _entity_pairs(text: CorpusSentences, is_entity: np.ndarray, window: int) -> Any:
-    """Mᵀ B M, where M counts entities by sentence and B weighs pairs of sentences. Adding the transpose completes it."""
+    """Mᵀ B M, where M counts entities by sentence and B weighs pairs of sentences. The caller adds its transpose."""
     places = np.flatnonzero(is_entity[text.tokens])
     sentence = np.searchsorted(text.offsets, places, "right") - 1
     size = len(text)

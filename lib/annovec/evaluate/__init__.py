@@ -1,4 +1,4 @@
-"""From vectors to scores. Each evaluator reports its coverage, and `shared_with` limits it to what other models know."""
+"""From vectors to scores. Each evaluator reports its coverage, and `shared_with` limits it to shared items."""
 
 from annovec.evaluate.analogies import analogy
 from annovec.evaluate.categories import categorization

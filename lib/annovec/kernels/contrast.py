@@ -5,7 +5,7 @@ For a source vector x, its target y and noise vectors n_1 ... n_K, the step desc
     -log σ(x·y - shift) - weight Σ_k log σ(-(x·n_k - noise_shift)).
 
 With no shifts this is equation 4 of Mikolov et al. (arXiv:1310.4546), and with them VERSE's noise-contrastive
-estimate (Tsitsulin et al., arXiv:1803.04742). Every pair meets all K noise vectors. Sixteen pairs share one draw of
+estimate (Tsitsulin et al., arXiv:1803.04742). Every pair meets all K noise vectors. Up to 64 pairs share one draw of
 them, after Ji et al. (arXiv:1604.04661), which turns memory traffic into arithmetic.
 """
 
@@ -15,10 +15,12 @@ import numpy as np
 
 from annovec.kernels.jit import kernel
 from annovec.kernels.random import advance, below, choose
-from annovec.kernels.simd import LANES, dot, dots, exp, lane, load, log, prefetch, store, table
+from annovec.kernels.simd import LANES, add, dot, dots, exp, lane, load, log, prefetch, store, table
 
 SOURCES, TARGETS, NOISE = 0, LANES, 2 * LANES
 """Where each kind of row number starts in a batch."""
+_SHARING = 4
+"""Batches in a row that keep one draw of noise. Its rows are the ones that miss the cache."""
 
 
 class Step(NamedTuple):
@@ -57,6 +59,7 @@ def contrast(inputs: np.ndarray, outputs: np.ndarray, work: Scratch, turn: int, 
     for pair in range(size):
         slopes[negatives]["row"][pair] = dot(load(sources, pair), load(outputs, batches[turn, TARGETS + pair]))
     for k in range(negatives):
+        prefetch(outputs, batches[coming, NOISE + k])
         store(slopes, k, dots(load(outputs, batches[turn, NOISE + k]), sources))
 
     odds = exp(step.shift - load(slopes, negatives))
@@ -67,23 +70,33 @@ def contrast(inputs: np.ndarray, outputs: np.ndarray, work: Scratch, turn: int, 
         loss += step.weight * log(1 + odds)
         store(slopes, k, -step.rate * step.weight * used * odds / (1 + odds))
 
+    # Rows move two at a time, so that each row that is read serves two sums. An odd one out is its own partner.
+    for pair in range(0, size, 2):
+        partner = min(pair + 1, size - 1)
+        prefetch(outputs, batches[coming, TARGETS + pair])
+        prefetch(outputs, batches[coming, TARGETS + partner])
+        first = lane(slopes, negatives, pair) * load(outputs, batches[turn, TARGETS + pair])
+        second = lane(slopes, negatives, partner) * load(outputs, batches[turn, TARGETS + partner])
+        for k in range(negatives):
+            noise = load(outputs, batches[turn, NOISE + k])
+            first += lane(slopes, k, pair) * noise
+            second += lane(slopes, k, partner) * noise
+        add(inputs, batches[turn, SOURCES + pair], first)
+        if partner != pair:
+            add(inputs, batches[turn, SOURCES + partner], second)
     for pair in range(size):
         prefetch(inputs, batches[coming, SOURCES + pair])
-        prefetch(outputs, batches[coming, TARGETS + pair])
-        source = batches[turn, SOURCES + pair]
-        moved = load(inputs, source) + lane(slopes, negatives, pair) * load(outputs, batches[turn, TARGETS + pair])
-        for k in range(negatives):
-            moved += lane(slopes, k, pair) * load(outputs, batches[turn, NOISE + k])
-        store(inputs, source, moved)
-    for pair in range(size):
-        target = batches[turn, TARGETS + pair]
-        store(outputs, target, load(outputs, target) + lane(slopes, negatives, pair) * load(sources, pair))
-    for k in range(negatives):
-        prefetch(outputs, batches[coming, NOISE + k])
-        moved = load(outputs, batches[turn, NOISE + k])
-        for pair in range(size):
-            moved += lane(slopes, k, pair) * load(sources, pair)
-        store(outputs, batches[turn, NOISE + k], moved)
+        add(outputs, batches[turn, TARGETS + pair], lane(slopes, negatives, pair) * load(sources, pair))
+    for k in range(0, negatives, 2):
+        partner, source = min(k + 1, negatives - 1), load(sources, 0)
+        first, second = lane(slopes, k, 0) * source, lane(slopes, partner, 0) * source
+        for pair in range(1, size):
+            source = load(sources, pair)
+            first += lane(slopes, k, pair) * source
+            second += lane(slopes, partner, pair) * source
+        add(outputs, batches[turn, NOISE + k], first)
+        if partner != k:
+            add(outputs, batches[turn, NOISE + partner], second)
     return dot(loss, used)
 
 
@@ -113,7 +126,11 @@ def train_pairs(
                 batches[1 - turn, SOURCES + coming_size] = pairs[at, 0]
                 batches[1 - turn, TARGETS + coming_size] = pairs[at, 1]
                 coming_size += 1
-            state = draw_noise(batches, 1 - turn, noise, state)
+            if batch % _SHARING == 0:
+                state = draw_noise(batches, 1 - turn, noise, state)
+            else:
+                for at in range(NOISE, batches.shape[1]):
+                    batches[1 - turn, at] = batches[turn, at]
         if size:
             for pair in range(size):
                 store(work.sources, pair, load(inputs, batches[turn, SOURCES + pair]))
@@ -154,5 +171,5 @@ def train_bags(
             change = load(changes, pair)
             for at in range(spans[first + pair, 0], spans[first + pair, 2]):
                 if at != spans[first + pair, 1]:
-                    store(inputs, words[at], load(inputs, words[at]) + change)
+                    add(inputs, words[at], change)
     return loss

@@ -128,6 +128,17 @@ def store(_: Any, rows: Any, index: Any, row: Any) -> Any:
 
 
 @intrinsic
+def add(_: Any, rows: Any, index: Any, row: Any) -> Any:
+    """Add `row` to a row of a table."""
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
+        for at, vector in zip(_addresses(context, builder, rows, *values[:2]), _split(builder, values[2]), strict=True):
+            builder.store(builder.fadd(builder.load(at, align=4), vector, flags=_FUSE), at, align=4)
+
+    return types.void(rows, types.int64, _row_of(rows)), emit
+
+
+@intrinsic
 def lane(_: Any, rows: Any, index: Any, column: Any) -> Any:
     """One number of a table."""
 

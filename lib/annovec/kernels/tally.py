@@ -83,9 +83,7 @@ def sum_rows(rows: Rows, variables: int) -> Rows:
 
 
 @kernel
-def count_windows(
-    words: np.ndarray, offsets: np.ndarray, variables: int, decay: np.ndarray, classes: tuple[np.ndarray, np.ndarray, int]
-) -> Rows:  # fmt: skip
+def count_windows(words: np.ndarray, offsets: np.ndarray, variables: int, decay: np.ndarray, classes: tuple) -> Rows:
     """Count each unordered pair of words in a sentence once, with weight `decay[distance - 1]`, as left >= right.
 
     `classes` is a class for each word, one for each sentence, and the number n of word classes. A row's context is

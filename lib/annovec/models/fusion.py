@@ -61,7 +61,7 @@ def pmi_graph(graph: Graph) -> Graph:
 
 
 def join(text: Embeddings, nodes: Embeddings, graph_share: float, centre: bool = True) -> Embeddings:
-    """The leading components of both models' unit vectors, side by side. A key that is no node has only its text half."""
+    """The leading components of both models' unit vectors, side by side. A key that is no node has a zero half."""
     halves = [unit_rows(model.unit - centre * model.unit.mean(axis=0)) for model in (text, nodes)]
     node_rows = {key: row for row, key in enumerate(nodes.keys)}
     rows = np.array([node_rows.get(key, -1) for key in text.keys])

@@ -20,6 +20,8 @@ LONGEST_SENTENCE = 5_000
 """A longer sentence is trained in pieces. Every token is trained; only the windows across a cut are shorter."""
 _STRETCH = 500
 _FINAL_RATE = 0.004
+_NEVER_THINNED = 10
+"""In a tiny text every word is above the threshold for subsampling, so it is at least this count."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,9 @@ class Reader:
             offsets = np.union1d(offsets, np.concatenate(cuts))
         self._stretches = np.array(Sentences(sentences.vocabulary, sentences.tokens, offsets).stretches(_STRETCH))
         self._size = len(sentences.tokens)
-        ratio = subsample * self.vocabulary.counts.sum() / np.maximum(sentences.vocabulary.counts, 1)
+        ratio = max(subsample * self.vocabulary.counts.sum(), _NEVER_THINNED) / np.maximum(
+            sentences.vocabulary.counts, 1
+        )
         keep = np.minimum(np.sqrt(ratio) + ratio, 1) if subsample else 1.0
         self._text = examples.Text(sentences.tokens, offsets, rows, (keep * (rows >= 0) * 2.0**32).astype(np.uint64))
         self.pairs_per_token = min(window + 1, max(1.0, float(lengths @ (lengths - 1.0)) / self._size))

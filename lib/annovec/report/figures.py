@@ -108,7 +108,7 @@ def against_paper(table: pd.DataFrame) -> Figure:
 
 
 def network(graph: Any, centre: str) -> Figure:
-    """A small networkx graph whose nodes have a label and a kind, with `centre` in the middle and the rest on a ring."""
+    """A small networkx graph whose nodes have a label and a kind, with `centre` amid a ring of the rest."""
     others = sorted((node for node in graph if node != centre), key=lambda node: graph.nodes[node]["kind"])
     places = networkx.shell_layout(graph, [[centre], others], rotate=0)
     figure = Figure(figsize=(8, 6))

@@ -21,7 +21,7 @@ _STYLE = """<style>
 
 
 def hover_map(points: pd.DataFrame, named: int = 30) -> str:
-    """An SVG of points with x, y, label and kind. Up to `named` of the first are labelled always, where there is room."""
+    """An SVG of points with x, y, label and kind. The first `named` that have room always show their label."""
     places = points[["x", "y"]].to_numpy() - points[["x", "y"]].min().to_numpy()
     places = _MARGIN + places / np.maximum(places.max(axis=0), 1e-9) * (np.array([_WIDTH, _HEIGHT]) - 2 * _MARGIN)
     colour = colours(points["kind"])

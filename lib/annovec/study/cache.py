@@ -93,7 +93,7 @@ def _replace(argument: Any, by: Callable[[Any], Any]) -> Any:
 
 
 def compute(steps: Iterable[Step], label: str = "Computing") -> None:
-    """Compute the missing steps and their missing inputs, spreading those that are ready over the cores or a cluster."""
+    """Compute the missing steps and their missing inputs, spreading those that are ready."""
     missing: dict[str, Step] = {}
 
     def visit(step: Step) -> None:

@@ -33,8 +33,8 @@ def entity_budget(study: Study) -> str:
         f"We train on {len(study.corpus):,} articles, where the paper has {ENTITY_PAPER['articles']:,}. Entities are "
         f"{linking}. Skip-gram runs {model('rW2V').epochs} epochs at rate {model('rW2V').learning_rate}, GloVe "
         f"{model('rGLV').epochs} with x_max {model('rGLV').x_max}, DeepWalk {model('DW_id').epochs} at rate "
-        f"{model('DW_id').learning_rate}, and VERSE {model('VRS').steps:,} steps a node, for {len(profile.seeds)} seeds. "
-        "The paper has 100 epochs at rate 0.015, x_max 1000, 50,000 steps and 10 runs."
+        f"{model('DW_id').learning_rate}, and VERSE {model('VRS').steps:,} steps a node, for {len(profile.seeds)} "
+        "seeds. The paper has 100 epochs at rate 0.015, x_max 1000, 50,000 steps and 10 runs."
     )
 
 

@@ -84,7 +84,7 @@ def _assignment(text: str) -> tuple[str, Any]:
 
 
 def _run_one(notebook: Path, parameters: dict[str, Any], settings: Any, folder: Path) -> None:
-    """The notebook writes to a scratch folder, so that a run that fails or is killed leaves the earlier report whole."""
+    """The notebook writes to a scratch folder, so that a failed or killed run leaves the earlier report whole."""
     for abandoned in folder.glob(f".{notebook.stem}.*.part"):
         shutil.rmtree(abandoned)
     started = time.monotonic()
@@ -106,7 +106,9 @@ def _run_one(notebook: Path, parameters: dict[str, Any], settings: Any, folder: 
 def _execute(notebook: Path, parameters: dict[str, Any], staged: Path) -> Any:
     logging.getLogger("papermill").setLevel(logging.ERROR)
     os.environ["ANNOVEC_OUT"] = str(staged)
-    # papermill prints the parameters into a cell, and would expand {braces} in paths, so it gets neither path.
+    # The kernel ends with joblib's idle workers still alive. Their tracker cleans up after them, and says so.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker:UserWarning")
+    # papermill would expand {braces} in a path, so it gets the notebook itself.
     source = nbformat.read(notebook, 4)
     try:
         return papermill.execute_notebook(

@@ -1,0 +1,76 @@
+from math import exp
+
+import networkx
+import pandas as pd
+import pytest
+
+import annovec as av
+from annovec.models.deepwalk import WEIGHTINGS
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    """Ann, Bob and Cy stand in sentences 0, 2 and 6 of one document. Di is in the next."""
+    texts = ["Ann bakes fresh bread today.\n\nIt is.\n\nBob sings tomorrow.\n\nOne.\n\nTwo.\n\nThree.\n\nCy naps.", "Di naps."]
+    marks = {"Ann": "Ann", "Bob": "Bob", "Cy": "Cy", "Di": "Di", "today": "2016-11-08", "tomorrow": "2016-11-09"}
+    spans = [
+        [
+            {"start": text.index(word), "end": text.index(word) + len(word), "id": name}
+            | {"kind": "person" if word == name else "date"}
+            for word, name in marks.items()
+            if word in text
+        ]
+        for text in texts
+    ]
+    return av.annotate(pd.DataFrame({"text": texts, "spans": spans}), tmp_path_factory.mktemp("graph") / "corpus")
+
+
+def weights(corpus, **settings):
+    graph = av.entity_graph(corpus, **{"min_count": 1, **settings}).to_networkx()
+    return lambda first, second: graph.get_edge_data(first, second, {"weight": 0})["weight"]
+
+
+def test_entities_reach_five_sentences_within_their_document(corpus):
+    weight = weights(corpus)
+    assert weight("person/Ann", "person/Bob") == pytest.approx(exp(-2))
+    assert weight("person/Bob", "person/Cy") == pytest.approx(exp(-4))
+    assert weight("person/Ann", "person/Cy") == weight("person/Cy", "person/Di") == 0
+    assert weights(corpus, window=6)("person/Ann", "person/Cy") == pytest.approx(exp(-6))
+
+
+def test_terms_stay_within_their_sentence(corpus):
+    assert weights(corpus)("person/Ann", "bread") == pytest.approx(1 / 3)
+    assert weights(corpus)("bakes", "bread") == pytest.approx(1 / 2)
+    assert weights(corpus)("bread", "sings") == 0
+    assert weights(corpus, term_weight="count")("person/Ann", "bread") == 1
+    assert weights(corpus, min_weight=0.4)("person/Ann", "bread") == 0
+
+
+def test_a_day_counts_for_its_month_and_year_but_dates_are_not_linked(corpus):
+    weight = weights(corpus)
+    assert weight("person/Ann", "date/2016-11-08") == pytest.approx(1)
+    assert weight("person/Ann", "date/2016-11") == weight("person/Ann", "date/2016") == pytest.approx(1 + exp(-2))
+    assert weight("bread", "date/2016") == pytest.approx(1)
+    assert weight("date/2016-11-08", "date/2016-11-09") == weight("date/2016", "date/2016-11") == 0
+
+
+def test_a_round_trip_through_networkx_keeps_everything(corpus):
+    graph = av.entity_graph(corpus, min_count=1)
+    again = av.Graph.from_networkx(graph.to_networkx())
+    assert (again.keys, again.vocabulary.kinds, again.vocabulary.labels) == (graph.keys, graph.vocabulary.kinds, graph.vocabulary.labels)
+    assert abs(again.matrix - graph.matrix).max() < 1e-12
+
+
+@pytest.mark.parametrize("weight", [-1, float("nan"), float("inf"), "heavy"])
+def test_an_invalid_weight_is_refused(weight):
+    with pytest.raises(ValueError, match="weight"):
+        av.DeepWalk().fit(networkx.Graph([("a", "b", {"weight": 1}), ("a", "c", {"weight": weight})]))
+
+
+def test_every_weighting_keeps_a_small_weight_positive():
+    assert all(function(0.5) > 0 for function in WEIGHTINGS.values())
+
+
+def test_a_graph_without_edges_is_refused():
+    with pytest.raises(ValueError, match="no edges"):
+        av.Verse().fit(networkx.empty_graph(3))

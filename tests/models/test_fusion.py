@@ -1,0 +1,27 @@
+import networkx
+import numpy as np
+import pytest
+
+import annovec as av
+from annovec.models.fusion import join, pmi_graph
+
+
+def test_pmi_weighs_an_edge_against_its_ends_degrees():
+    graph = av.Graph.from_networkx(networkx.Graph([("a", "b", {"weight": 1}), ("b", "c", {"weight": 3})]))
+    weights = pmi_graph(graph).to_networkx()
+    assert weights["a"]["b"]["weight"] == pytest.approx(np.log1p(1 / (1 * 4 / 8)))
+    assert weights["b"]["c"]["weight"] == pytest.approx(np.log1p(3 / (4 * 3 / 8)))
+
+
+def test_joined_cosines_mix_both_models_where_nothing_need_be_dropped():
+    random, keys = np.random.default_rng(0), list("abcd")
+    text, nodes = av.Embeddings(keys, random.normal(size=(4, 6))), av.Embeddings(keys[::-1], random.normal(size=(4, 6)))
+    expected = 0.7 * text.similarity("a", "b") + 0.3 * nodes.similarity("a", "b")
+    assert join(text, nodes, 0.3, centre=False).similarity("a", "b") == pytest.approx(expected, abs=1e-5)
+
+
+def test_fusion_embeds_words_and_entities_repeatably(news_corpus):
+    first, second = (av.Fusion(dim=16, min_count=1, steps=100).fit(news_corpus, threads=2) for _ in range(2))
+    assert first.key("Obama") == "person/Barack_Obama"
+    assert first["trade"].shape == (16,)
+    assert (first.matrix == second.matrix).all()

@@ -11,6 +11,7 @@ from annovec.datasets import gold
 from annovec.datasets.wikidata import starter_table
 from annovec.evaluate.annotation import Score, assigned, b_cubed, counted, linking, matching, overlaps
 from annovec.files import data_home
+from annovec.text.corpus import Corpus, shards
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Run:
     name: str
     gold: gold.Gold
     mentions: pd.DataFrame
+    corpus: Corpus
 
     @property
     def links(self) -> pd.DataFrame:
@@ -40,10 +42,21 @@ class Run:
         return mentions[mentions["required"]]
 
 
+def _adjectives(corpus: Corpus) -> pd.DataFrame:
+    """The first letters of the words that spaCy takes for nationalities and their like."""
+    parts = []
+    for shard in shards(corpus):
+        tokens = shard.read("tokens", ["document", "start", "entity"]).to_pandas().query("entity == 'NORP'")
+        ids = shard.read("documents", ["id"])["id"].take(tokens["document"].to_numpy()).to_pylist()
+        parts.append(pd.DataFrame({"document": ids, "start": tokens["start"], "end": tokens["start"] + 1}))
+    return pd.concat(parts, ignore_index=True)
+
+
 def run(name: str, benchmark: gold.Gold, aliases: str | None = "wikidata") -> Run:
     documents = benchmark.documents[["id", "text", "date"]]
-    mentions = annotate(documents, data_home() / "work" / "corpora" / name, aliases).mentions()
-    return Run(name, benchmark, mentions.assign(id=[key.partition("/")[2] for key in mentions["key"]]))
+    corpus = annotate(documents, data_home() / "work" / "corpora" / name, aliases)
+    mentions = corpus.mentions()
+    return Run(name, benchmark, mentions.assign(id=[key.partition("/")[2] for key in mentions["key"]]), corpus)
 
 
 @cache
@@ -100,6 +113,7 @@ def linking_errors(done: Run) -> pd.DataFrame:
         "the table lacks the entity": ~missed["id"].isin(_table_ids()),
         "linked to another entity": missed.index.isin(pairs["row_gold"]),
         "found, but left unlinked": missed.index.isin(overlaps(done.names, missed)["row_gold"]),
+        "a nationality, kept as a term": missed.index.isin(overlaps(_adjectives(done.corpus), missed)["row_gold"]),
     }
     missed = missed.assign(error=np.select(list(causes.values()), list(causes), "not found as a name"))
     extra = links[~links.index.isin(pairs["row"])].assign(error="linked where the gold has no id")

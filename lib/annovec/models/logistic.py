@@ -77,7 +77,7 @@ def _newton_step(
 ) -> np.ndarray:
     urge = np.where((weights != 0) | (costs == 0), np.inf, np.abs(gradient) - costs)
     used = int(np.count_nonzero(weights))
-    free = np.sort(np.argsort(-urge, kind="stable")[: min((urge > 0).sum(), used + max(used, _NEWCOMERS))])
+    free = np.sort(np.argsort(-urge, kind="stable")[: min(int((urge > 0).sum()), used + max(used, _NEWCOMERS))])
     curvature = chance * (1 - chance)
     doubtful = np.flatnonzero(curvature >= _DOUBTFUL * curvature.mean())
     root = _scaled_block(x, doubtful, free, np.sqrt(curvature[doubtful]))

@@ -42,4 +42,6 @@ def window_counts(sentences, window):
 
 def analogy(matrix, a, b, x, allowed):
     unit = matrix / np.linalg.norm(matrix, axis=1, keepdims=True)
-    return max((row for row in allowed if row not in (a, b, x)), key=lambda row: unit[row] @ (unit[b] - unit[a] + unit[x]))
+    return max(
+        (row for row in allowed if row not in (a, b, x)), key=lambda row: unit[row] @ (unit[b] - unit[a] + unit[x])
+    )

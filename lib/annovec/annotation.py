@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from annovec import __version__
-from annovec.datasets.wikidata import starter_table
 from annovec.errors import InputError
 from annovec.files import PathLike, claim_folder
 from annovec.text.aliases import read_aliases
@@ -14,6 +13,7 @@ from annovec.text.documents import read_documents
 from annovec.text.link_corpus import link_corpus
 from annovec.text.parse import pipeline_version
 from annovec.text.shards import store_and_parse, store_table
+from annovec.wikidata import starter_table
 
 
 def annotate(

@@ -12,7 +12,11 @@ from annovec.text.sentences import Numbering
 
 def by_pair(counts):
     frame = counts.to_frame()
-    return frame.groupby([frame[["left", "right"]].min(axis=1), frame[["left", "right"]].max(axis=1)])["count"].sum().to_dict()
+    return (
+        frame.groupby([frame[["left", "right"]].min(axis=1), frame[["left", "right"]].max(axis=1)])["count"]
+        .sum()
+        .to_dict()
+    )
 
 
 def rows_of(counts, *pair):
@@ -71,8 +75,10 @@ def test_an_unknown_attribute_lists_the_known_ones(news_corpus):
 
 
 def test_the_papers_second_figure():
-    words = "Galileo discovered Ganymede with his telescope".split()
-    tokens = pa.table({"text": words, "dep": "nsubj ROOT dobj prep poss pobj".split(), "head": [1, 0, -1, -2, 1, -2]})
+    words = ["Galileo", "discovered", "Ganymede", "with", "his", "telescope"]
+    tokens = pa.table(
+        {"text": words, "dep": ["nsubj", "ROOT", "dobj", "prep", "poss", "pobj"], "head": [1, 0, -1, -2, 1, -2]}
+    )
     labels = Numbering()
     found = {(words[m], words[h], list(labels.keys)[label]) for m, h, label in zip(*arcs(tokens, labels), strict=True)}
     assert found == {

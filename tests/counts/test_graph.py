@@ -11,7 +11,10 @@ from annovec.models.deepwalk import WEIGHTINGS
 @pytest.fixture(scope="module")
 def corpus(tmp_path_factory):
     """Ann, Bob and Cy stand in sentences 0, 2 and 6 of one document. Di is in the next."""
-    texts = ["Ann bakes fresh bread today.\n\nIt is.\n\nBob sings tomorrow.\n\nOne.\n\nTwo.\n\nThree.\n\nCy naps.", "Di naps."]
+    texts = [
+        "Ann bakes fresh bread today.\n\nIt is.\n\nBob sings tomorrow.\n\nOne.\n\nTwo.\n\nThree.\n\nCy naps.",
+        "Di naps.",
+    ]
     marks = {"Ann": "Ann", "Bob": "Bob", "Cy": "Cy", "Di": "Di", "today": "2016-11-08", "tomorrow": "2016-11-09"}
     spans = [
         [
@@ -57,7 +60,11 @@ def test_a_day_counts_for_its_month_and_year_but_dates_are_not_linked(corpus):
 def test_a_round_trip_through_networkx_keeps_everything(corpus):
     graph = av.entity_graph(corpus, min_count=1)
     again = av.Graph.from_networkx(graph.to_networkx())
-    assert (again.keys, again.vocabulary.kinds, again.vocabulary.labels) == (graph.keys, graph.vocabulary.kinds, graph.vocabulary.labels)
+    assert (again.keys, again.vocabulary.kinds, again.vocabulary.labels) == (
+        graph.keys,
+        graph.vocabulary.kinds,
+        graph.vocabulary.labels,
+    )
     assert abs(again.matrix - graph.matrix).max() < 1e-12
 
 

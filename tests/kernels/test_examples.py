@@ -18,7 +18,9 @@ def windows(sentences, window, keep=1.0):
 def test_a_neighbour_at_distance_d_is_paired_as_often_as_in_word2vec():
     pairs = examples.window_pairs(*windows([np.arange(6)] * 4000, 4))
     found = Counter(pairs[pairs[:, 1] == 0, 0].tolist())
-    assert {word: count / 4000 for word, count in found.items()} == pytest.approx({1: 1, 2: 0.75, 3: 0.5, 4: 0.25}, abs=0.03)
+    assert {word: count / 4000 for word, count in found.items()} == pytest.approx(
+        {1: 1, 2: 0.75, 3: 0.5, 4: 0.25}, abs=0.03
+    )
 
 
 def test_windows_stop_at_the_end_of_a_sentence():

@@ -33,7 +33,9 @@ def test_glove_step():
 
 
 def test_machine_step_with_fractional_attributes():
-    contexts = factorize.Contexts(np.array([0, 0, 3]), np.array([1, 2, 4], np.int32), np.array([1, 0.5, 0.5], np.float32))
+    contexts = factorize.Contexts(
+        np.array([0, 0, 3]), np.array([1, 2, 4], np.int32), np.array([1, 0.5, 0.5], np.float32)
+    )
     row = {0: 1, 1: 1, 2: 1, 3: 0.5, 5: 0.5}
     check_step(lambda factors, cells: factorize.machine(factors, contexts, 1, cells, ONE_CELL, RATE), row)
 

@@ -57,7 +57,12 @@ def test_kernels_run_on_a_processor_without_avx512(tmp_path):
 
 
 def test_an_edited_callee_is_not_served_stale(tmp_path):
-    kernels = shutil.copytree(Path(annovec.__file__).parent, tmp_path / "annovec", ignore=shutil.ignore_patterns("__pycache__")) / "kernels"
+    kernels = (
+        shutil.copytree(
+            Path(annovec.__file__).parent, tmp_path / "annovec", ignore=shutil.ignore_patterns("__pycache__")
+        )
+        / "kernels"
+    )
     head = "from annovec.kernels.jit import kernel\n"
     (kernels / "caller.py").write_text(f"{head}from annovec.kernels.callee import f\n@kernel\ndef g(): return f()\n")
     for answer in ("1", "22"):

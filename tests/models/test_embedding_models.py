@@ -34,7 +34,14 @@ def inputs(planted):
         context=(counts.left % 2).astype(np.int32),
         contexts=Contexts(np.arange(3), counts.paired + np.arange(2, dtype=np.int32), np.ones(2, np.float32)),
     )
-    return {"skipgram": planted, "cbow": planted, "glove": counts, "attr2vec": tagged, "deepwalk": graph, "verse": graph}
+    return {
+        "skipgram": planted,
+        "cbow": planted,
+        "glove": counts,
+        "attr2vec": tagged,
+        "deepwalk": graph,
+        "verse": graph,
+    }
 
 
 def share_with_a_neighbour_of_their_topic(vectors):

@@ -14,6 +14,7 @@ United States,us,United States,location,1
 America,us,,,1
 US,us,,,1
 Russia,ru,,location,
+Russian,ru,,,
 Gazprom,gazprom,,organization,
 Zorblax Quux,zq,,organization,1
 Springfield,springfield,,location,0.1
@@ -92,8 +93,10 @@ def test_a_company_goes_by_its_usual_name(keys):
     assert found == ["organization/Samsung"] * 3
 
 
-def test_nationalities_stay_terms(keys):
-    assert keys("The French minister visited Germany.") == [["location/Germany"]]
+def test_a_nationality_is_its_place_only_if_the_table_says_so(keys):
+    text = "The French minister met a Russian diplomat in Germany."
+    assert keys(text) == [["location/Germany"]]
+    assert keys(text, table=True) == [["location/ru", "location/Germany"]]
 
 
 def test_the_table_joins_aliases(keys):

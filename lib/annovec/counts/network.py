@@ -14,7 +14,7 @@ from annovec.keys import TERM, Vocabulary
 from annovec.text.corpus import Corpus, shards
 from annovec.text.sentences import CorpusSentences
 
-TERM_WEIGHTS = {
+TERM_WEIGHTS: dict[str, Any] = {
     "count": np.ones_like,
     "inverse": np.reciprocal,
     "inverse_sqrt": lambda distance: distance**-0.5,

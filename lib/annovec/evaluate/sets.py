@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -9,7 +10,7 @@ from annovec.errors import InputError
 from annovec.files import PathLike
 from annovec.vectors.embeddings import Embeddings
 
-TestSet = PathLike | pd.DataFrame
+TestSet: TypeAlias = PathLike | pd.DataFrame
 
 
 def load(

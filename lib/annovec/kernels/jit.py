@@ -10,14 +10,15 @@ from annovec.fingerprint import code_digest
 
 # Everything in fast-math but "nnan" and "ninf": a diverging model must be able to show it.
 _FLAGS = {"contract", "reassoc", "nsz", "arcp", "afn"}
+_CONFIG: Any = numba.config
 
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Numba's own cache misses an edit to a callee in another file, so each version of the code gets its own folder."""
-    usual = numba.config.CACHE_DIR
+    usual = _CONFIG.CACHE_DIR
     root = Path(usual) if usual else Path(__file__).with_name("__pycache__")
-    numba.config.CACHE_DIR = str(root / code_digest(function.__module__))
+    _CONFIG.CACHE_DIR = str(root / code_digest(function.__module__))
     try:
         return numba.njit(function, cache=True, nogil=True, fastmath=_FLAGS, error_model="numpy")
     finally:
-        numba.config.CACHE_DIR = usual
+        _CONFIG.CACHE_DIR = usual

@@ -100,7 +100,7 @@ def count_windows(words: np.ndarray, offsets: np.ndarray, variables: int, decay:
             sentence_of[at] = sentence
             pairs[words[at]] += min(window, at - begin) + min(window, stop - at - 1)
             total += min(window, at - begin)
-    most = min(pairs.max(), total) + 1
+    most = min(int(pairs.max()), total) + 1
     staged, out, end = empty_rows(most), empty_rows(total), 0
     rights, contexts, weights = staged.right, staged.context, staged.weight
     slots = np.full(4 * (min(most, variables) if n == 1 and not sentence_class.any() else most) + 2, -1, np.int64)

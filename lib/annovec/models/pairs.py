@@ -78,7 +78,7 @@ class PairTrainer:
         parts, rows = self.parts, len(self.outputs)
         # Each run of `parts` rows gives one to each part, starting from a random one.
         first_parts = np.repeat(self.training.random.integers(parts, size=-(-rows // parts), dtype=np.int32), parts)
-        part_of = (first_parts[:rows] + np.arange(rows, dtype=np.int32)) % np.int32(parts)
+        part_of: np.ndarray = (first_parts[:rows] + np.arange(rows, dtype=np.int32)) % np.int32(parts)
 
         def draw(*job: Any) -> tuple[np.ndarray, np.ndarray]:
             pairs = sample(*job)

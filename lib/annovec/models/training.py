@@ -85,8 +85,8 @@ class Training:
 
     def result(self, vocabulary: Vocabulary, matrix: np.ndarray) -> Embeddings:
         settings = {k: v.item() if isinstance(v, np.generic) else v for k, v in asdict(self.model).items()}
-        provenance = {"annovec": __version__, "model": type(self.model).__name__, "settings": settings}
-        provenance |= {"seed": self.seed, "threads": int(self.threads)}
+        made = {"annovec": __version__, "model": type(self.model).__name__, "settings": settings}
+        provenance = {**made, "seed": self.seed, "threads": int(self.threads)}
         return Embeddings(vocabulary, matrix[:, : self.model.dim], history=self.history, provenance=provenance)
 
 

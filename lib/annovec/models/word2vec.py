@@ -76,13 +76,13 @@ class Reader:
         lengths = np.diff(offsets)
         _require_a_pair(sentences, rows)
         if len(long := np.flatnonzero(lengths > LONGEST_SENTENCE)):
-            cuts = [np.linspace(*offsets[s : s + 2], lengths[s] // LONGEST_SENTENCE + 2, dtype=np.int64) for s in long]
+            pieces = lengths // LONGEST_SENTENCE + 1
+            cuts = [np.linspace(offsets[s], offsets[s + 1], pieces[s] + 1, dtype=np.int64) for s in long]
             offsets = np.union1d(offsets, np.concatenate(cuts))
         self._stretches = np.array(Sentences(sentences.vocabulary, sentences.tokens, offsets).stretches(_STRETCH))
         self._size = len(sentences.tokens)
-        ratio = max(subsample * self.vocabulary.counts.sum(), _NEVER_THINNED) / np.maximum(
-            sentences.vocabulary.counts, 1
-        )
+        threshold = max(subsample * self.vocabulary.counts.sum(), _NEVER_THINNED)
+        ratio = threshold / np.maximum(sentences.vocabulary.counts, 1)
         keep = np.minimum(np.sqrt(ratio) + ratio, 1) if subsample else 1.0
         self._text = examples.Text(sentences.tokens, offsets, rows, (keep * (rows >= 0) * 2.0**32).astype(np.uint64))
         self.pairs_per_token = min(window + 1, max(1.0, float(lengths @ (lengths - 1.0)) / self._size))

@@ -124,7 +124,7 @@ def network(graph: Any, centre: str) -> Figure:
             zorder=1,
         )
     for node, data in graph.nodes(data=True):
-        axes.scatter(*places[node], 90, colour[data["kind"]], zorder=2)
+        axes.scatter(places[node][0], places[node][1], s=90, c=colour[data["kind"]], zorder=2)
         box = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 1}
         above = 9 if places[node][1] >= 0 else -15
         axes.annotate(data["label"], places[node], (0, above), textcoords="offset points", ha="center", bbox=box)

@@ -42,7 +42,11 @@ def find_names(passage: Passage, aliases: Aliases, dates: Iterable[tuple[int, in
     free = bytearray(b"\1") * len(passage.words)
     for first, stop in dates:
         free[first:stop] = bytes(stop - first)
-    labelled = [(first, stop, KINDS[label]) for first, stop, label in passage.entities() if label in KINDS]
+    labelled = [
+        (first, stop, KINDS.get(label, LOCATION))
+        for first, stop, label in passage.entities()
+        if label in KINDS or label == "NORP" and _names_a_place(passage.slice(first, stop), aliases)
+    ]
     seen = {fold(passage.slice(first, stop)): kind for first, stop, kind in labelled}
     parts = (part for entity in labelled for part in _split(passage, *entity, seen, aliases))
     tidy = [span for part in parts if (span := _trim(passage, *part))]
@@ -63,6 +67,11 @@ def find_names(passage: Passage, aliases: Aliases, dates: Iterable[tuple[int, in
         if span := _trim(passage, first, stop, ""):
             claim(*span)
     return sorted(mentions, key=lambda mention: mention.first)
+
+
+def _names_a_place(nationality: str, aliases: Aliases) -> bool:
+    """A word such as "French" is France if the table says so, and else stays a term."""
+    return aliases.is_likely(nationality) and aliases.kind(nationality) == LOCATION
 
 
 def _split(
@@ -182,7 +191,7 @@ def _runs(passage: Passage, capitals: list[int], aliases: Aliases) -> Iterator[t
     first = stop = 0
     for at in capitals:
         word, pos = passage.words[at], passage.pos[at]
-        # "French" stays a term, but "Republicans" may be a party.
+        # A language or a creed stays a term, but "Republicans" may be a party.
         if passage.labels[at] in _ADJECTIVES and (pos == "ADJ" or aliases.kind(word) != ORGANIZATION):
             continue
         listed = word in aliases and (pos in ("", "NOUN", "X") or not passage.opens_sentence(at) and pos != "PRON")

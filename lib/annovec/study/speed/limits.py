@@ -46,5 +46,5 @@ def _best(work: Callable[[], Any], runs: int = 7) -> float:
 @kernel
 def _double(table: np.ndarray, rows: np.ndarray) -> None:
     for row in rows:
-        vector: Any = simd.load(table, row)
+        vector = simd.load(table, row)
         simd.store(table, row, vector + vector)

@@ -1,4 +1,4 @@
-"""The starter alias table, built from public extracts of Wikidata. No benchmark has a part in it."""
+"""The starter alias table, built from public extracts of Wikidata. No entry comes from a benchmark."""
 
 import json
 import re
@@ -43,7 +43,29 @@ _PRESS_STATES = (
     "Minn. Minnesota, Mo. Missouri, Neb. Nebraska, Nev. Nevada, Okla. Oklahoma, Pa. Pennsylvania, Tenn. Tennessee, "
     "Va. Virginia, Vt. Vermont, Wash. Washington, Wis. Wisconsin, Wyo. Wyoming"
 )
-"""How newspapers shorten the states. With "Britain", these are the only aliases that the sources do not give."""
+"""How newspapers shorten the states."""
+_NATIONALITIES = (
+    "Afghan:Afghanistan, African:Africa, Albanian:Albania, Algerian:Algeria, American:United States of America, "
+    "Argentine:Argentina, Argentinian:Argentina, Armenian:Armenia, Asian:Asia, Australian:Australia, "
+    "Austrian:Austria, Bangladeshi:Bangladesh, Belarusian:Belarus, Belgian:Belgium, Bolivian:Bolivia, Bosnian:Bosnia "
+    "and Herzegovina, Brazilian:Brazil, British:United Kingdom, Bulgarian:Bulgaria, Cambodian:Cambodia, "
+    "Canadian:Canada, Chilean:Chile, Chinese:China, Colombian:Colombia, Croatian:Croatia, Cuban:Cuba, Czech:Czech "
+    "Republic, Danish:Denmark, Dutch:Netherlands, Ecuadorian:Ecuador, Egyptian:Egypt, Estonian:Estonia, "
+    "Ethiopian:Ethiopia, European:Europe, Filipino:Philippines, Finnish:Finland, French:France, German:Germany, "
+    "Ghanaian:Ghana, Greek:Greece, Guatemalan:Guatemala, Haitian:Haiti, Honduran:Honduras, Hungarian:Hungary, "
+    "Icelandic:Iceland, Indian:India, Indonesian:Indonesia, Iranian:Iran, Iraqi:Iraq, Irish:Republic of Ireland, "
+    "Israeli:Israel, Italian:Italy, Jamaican:Jamaica, Japanese:Japan, Jordanian:Jordan, Kenyan:Kenya, Kuwaiti:Kuwait, "
+    "Latvian:Latvia, Lebanese:Lebanon, Libyan:Libya, Lithuanian:Lithuania, Malaysian:Malaysia, Mexican:Mexico, "
+    "Moroccan:Morocco, Nigerian:Nigeria, North Korean:North Korea, Norwegian:Norway, Pakistani:Pakistan, "
+    "Peruvian:Peru, Philippine:Philippines, Polish:Poland, Portuguese:Portugal, Qatari:Qatar, Romanian:Romania, "
+    "Russian:Russia, Saudi:Saudi Arabia, Scottish:Scotland, Serbian:Serbia, Slovak:Slovakia, Somali:Somalia, South "
+    "African:South Africa, South Korean:South Korea, Soviet:Soviet Union, Spanish:Spain, Sri Lankan:Sri Lanka, "
+    "Sudanese:Sudan, Swedish:Sweden, Swiss:Switzerland, Syrian:Syria, Taiwanese:Taiwan, Thai:Thailand, "
+    "Tunisian:Tunisia, Turkish:Turkey, Ugandan:Uganda, Ukrainian:Ukraine, Venezuelan:Venezuela, Vietnamese:Vietnam, "
+    "Welsh:Wales, Yemeni:Yemen, Zimbabwean:Zimbabwe"
+)
+"""Adjectives that stand for their place. With the states and "Britain", the only aliases that the sources lack."""
+_NATIONALITY_PRIOR = 0.9
 _HOUSEHOLD_NAME = 300
 """The fame at which a person's surname alone becomes an alias."""
 _NOT_GIVEN = word_set("The King Queen Prince Saint St. San")
@@ -196,6 +218,10 @@ def _table(items: dict[str, _Item]) -> pa.Table:
         return 0.2 + (firsts[first] * lasts[rest[0]] / 20_000 if len(rest) == 1 else 0)
 
     rows = []
+    for adjective, place in (entry.split(":") for entry in _NATIONALITIES.split(", ")):
+        if places := {id_: weight for id_, weight in weights[fold(place)].items() if kinds[id_] == LOCATION}:
+            id_ = max(sorted(places), key=places.__getitem__)
+            rows.append((adjective, id_, items[id_].label, LOCATION, _NATIONALITY_PRIOR))
     for id_, item in sorted(items.items()):
         if kinds[id_] == _OTHER or item.label.islower():
             continue  # a film or a language takes its share of an alias, but is no entity of ours

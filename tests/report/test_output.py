@@ -1,0 +1,31 @@
+import pandas as pd
+
+import annovec as av
+from annovec.report import figures, interactive
+from annovec.report.output import Report
+
+NAMES = ["<script>", r"$\nonsense{$", "=SUM(A1)", "null"]
+
+
+def test_names_stay_text_in_tables_plots_and_maps(tmp_path, monkeypatch):
+    monkeypatch.setenv("ANNOVEC_OUT", str(tmp_path))
+    points = pd.DataFrame({"label": NAMES, "kind": "person", "category": "person", "x": [-1, 2, 3, 4], "y": 0.5})
+    report = Report("any")
+    report.table("names", points)
+    saved = pd.read_csv(tmp_path / "tables" / "names.csv", keep_default_na=False)
+    assert saved["label"].tolist() == [*NAMES[:2], "'=SUM(A1)", "null"]
+    assert saved["x"][0] == -1
+    report.figure("names", figures.maps(points))  # As mathematics, the second name would not parse.
+    assert (tmp_path / "figures" / "names.png").stat().st_size > 1000
+    assert "<script>" not in interactive.hover_map(points)
+
+
+def test_the_search_box_follows_what_is_typed():
+    box = interactive.search_box(av.Embeddings(["cat", "<b>", "person/Ann"], [[1, 0], [1, 0.1], [0, 1]]), "cat")
+    (name, kind), answer = box.children[0].children, box.children[1]
+    assert "&lt;b&gt;" in answer.value
+    kind.value = "person"
+    assert "Ann" in answer.value
+    assert "&lt;b&gt;" not in answer.value
+    name.value = "cot"
+    assert "Nearest labels: cat" in answer.value

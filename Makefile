@@ -34,6 +34,12 @@ mine: $(READY) ## vectors and a report for your documents: make mine CORPUS=news
 speed: $(READY) .venv/peers/.ready ## time each trainer beside its peer
 	$(PYTHON) -m annovec run speed -p peers=.venv/peers/bin/python $(ARGS)
 
+# A peer that will not install is left out, and its row says so.
+.venv/peers/.ready: $(READY) requirements-peers.txt
+	$(PYTHON) -m venv --clear .venv/peers
+	-grep -v '^#' requirements-peers.txt | xargs -n 1 .venv/peers/bin/python -m pip install --quiet
+	@touch $@
+
 env: $(READY) ## only build the environment, in .venv/
 
 $(READY): environment.yml pyproject.toml

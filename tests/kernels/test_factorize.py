@@ -43,7 +43,8 @@ def test_machine_step_with_fractional_attributes():
 def test_arrange_puts_each_cell_in_its_block():
     left, right = np.random.default_rng(0).integers(20, size=(2, 300), dtype=np.int32)
     tags, weight = np.arange(300, dtype=np.int32), (np.arange(300) >= 10).astype(np.float32)
-    cells, starts = factorize.arrange((left, right, tags, weight, weight), 4, 5, np.uint64(0))
+    cells, starts = factorize.arrange((left, right, tags, weight, weight), 4, 5)
+    factorize.shuffle_blocks(cells, starts, np.uint64(0))
     assert sorted(cells["context"]) == list(range(10, 300))
     assert (cells["left"] == (left % 4 * 5 + left // 4)[cells["context"]]).all()
     assert (cells["left"] // 5 * 4 + cells["right"] // 5 == np.repeat(np.arange(16), np.diff(starts))).all()

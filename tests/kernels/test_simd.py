@@ -10,33 +10,36 @@ import pytest
 
 import annovec
 from annovec.kernels import simd
-from annovec.kernels.simd import add, dot, dots, exp, lane, load, log, prefetch, rsqrt, store
+from annovec.kernels.simd import add, descend, dot, dots, exp, lane, load, log, prefetch, store
 
 
 @numba.njit
-def exercise(rows, out, scores):
+def exercise(rows, out, squares, scores):
     prefetch(rows, 1)
     x, y = load(rows, 0), load(rows, 1)
     store(out, 0, 2 * x - y * 0.5 + x / y - 1)
     store(out, 1, exp(20 * (x - y)))
     store(out, 2, log(x * x * x))
-    add(out, 3, rsqrt(x))
+    add(out, 3, x)
+    descend(out, squares, 4, y)
     store(scores, 0, dots(x, rows))
     return dot(x, y), lane(rows, 3, 5)
 
 
 @pytest.mark.parametrize("width", [16, 112])
 def test_rows_agree_with_numpy(width):
-    rows, out, scores = simd.table(16, width), simd.table(4, width, 1), simd.table(1, 16)
+    rows, out, scores = simd.table(16, width), simd.table(5, width, 1), simd.table(1, 16)
     values = simd.matrix(rows)
     values[:] = np.random.default_rng(width).uniform(0.01, 2, values.shape)
-    product, one = exercise(rows, out, scores)
+    product, one = exercise(rows, out, squares := simd.table(5, width, 3), scores)
     x, y = values[:2].astype(float)
     found = simd.matrix(out)
     np.testing.assert_allclose(found[0], 2 * x - y * 0.5 + x / y - 1, rtol=1e-5, atol=1e-5)
     np.testing.assert_allclose(found[1], np.exp(20 * (x - y)), rtol=3e-5)
     np.testing.assert_allclose(found[2], np.log(x**3), atol=1e-4)
-    np.testing.assert_allclose(found[3], 1 + x**-0.5, rtol=1e-4)
+    np.testing.assert_allclose(found[3], 1 + x, rtol=1e-6)
+    np.testing.assert_allclose(found[4], 1 - y / 3**0.5, atol=2e-4)
+    np.testing.assert_allclose(simd.matrix(squares)[4], 3 + y * y, rtol=1e-6)
     np.testing.assert_allclose(simd.matrix(scores)[0], values @ x, rtol=1e-5)
     assert product == pytest.approx(x @ y, rel=1e-5)
     assert one == values[3, 5]

@@ -10,7 +10,7 @@ import numpy as np
 
 from annovec.kernels.jit import kernel
 from annovec.kernels.random import advance, below
-from annovec.kernels.simd import dot, load, prefetch, rsqrt, store
+from annovec.kernels.simd import descend, dot, load, prefetch
 
 CELL = np.dtype([("left", "i4"), ("right", "i4"), ("context", "i4"), ("target", "f4"), ("weight", "f4")])
 """One row of the data: two variables, the number of its set of attributes, log y and f(y)."""
@@ -40,20 +40,19 @@ def glove(words: Factors, contexts: Factors, cells: np.ndarray, spans: np.ndarra
     loss = 0.0
     for span in range(len(spans)):
         for at in range(spans[span, 0], spans[span, 1]):
-            cell = cells[np.uint64(at)]
+            cell, later = cells[np.uint64(at)], cells[np.uint64(min(at + _AHEAD, len(cells) - 1))]
+            prefetch(left_vectors, later.left)
+            prefetch(right_vectors, later.right)
+            prefetch(left_squares, later.left)
+            prefetch(right_squares, later.right)
             i, j = np.uint64(cell.left), np.uint64(cell.right)
             left, right = load(left_vectors, i), load(right_vectors, j)
             miss = dot(left, right) + left_biases[i, 0] + right_biases[j, 0] - cell.target
             slope = cell.weight * miss
             loss += slope * miss
 
-            step, squares = rate * slope * right, load(left_squares, i)
-            store(left_vectors, i, left - step * rsqrt(squares))
-            store(left_squares, i, squares + step * step)
-            step, squares = rate * slope * left, load(right_squares, j)
-            store(right_vectors, j, right - step * rsqrt(squares))
-            store(right_squares, j, squares + step * step)
-
+            descend(left_vectors, left_squares, i, rate * slope * right)
+            descend(right_vectors, right_squares, j, rate * slope * left)
             left_biases[i, 0] -= slope / np.sqrt(left_biases[i, 1])
             left_biases[i, 1] += slope * slope
             right_biases[j, 0] -= slope / np.sqrt(right_biases[j, 1])
@@ -94,19 +93,17 @@ def machine(
 
             for v in range(count):
                 row, slope = rows[v], cell.weight * miss * xs[v]
-                vector, sums = load(vectors, row), load(squares, row)
-                step = rate * slope * (total - xs[v] * vector)
-                store(vectors, row, vector - step * rsqrt(sums))
-                store(squares, row, sums + step * step)
+                descend(vectors, squares, row, rate * slope * (total - xs[v] * load(vectors, row)))
                 biases[row, 0] -= slope / np.sqrt(biases[row, 1])
                 biases[row, 1] += slope * slope
     return loss
 
 
 @kernel
-def arrange(columns: tuple, parts: int, part_size: int, state: np.uint64) -> tuple[np.ndarray, np.ndarray]:
-    """Make cells from their five columns, block after block, and shuffled within a block. Leave out those of weight 0.
+def arrange(columns: tuple, parts: int, part_size: int) -> tuple[np.ndarray, np.ndarray]:
+    """Make cells from their five columns, block after block. Leave out those of weight 0.
 
+    Within a block they keep their order, so the cells of one word follow each other while its row is in the cache.
     Variable v moves to row `v % parts * part_size + v // parts`, so each part is one stretch of memory.
     """
     left, right, context, target, weight = columns
@@ -124,12 +121,16 @@ def arrange(columns: tuple, parts: int, part_size: int, state: np.uint64) -> tup
             cell.left, cell.right, cell.context = row[left[at]], row[right[at]], context[at]
             cell.target, cell.weight = target[at], weight[at]
             places[block] += 1
+    return cells, starts
+
+
+@kernel
+def shuffle_blocks(cells: np.ndarray, starts: np.ndarray, state: np.uint64) -> None:
     spare = np.empty(1, CELL)
-    for block in range(parts * parts):
+    for block in range(len(starts) - 1):
         for at in range(starts[block] + 1, starts[block + 1]):
             state, bits = advance(state)
             other = starts[block] + below(bits, at + 1 - starts[block])
             spare[0] = cells[at]
             cells[at] = cells[other]
             cells[other] = spare[0]
-    return cells, starts

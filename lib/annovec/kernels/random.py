@@ -54,13 +54,10 @@ def alias_tables(offsets: np.ndarray, values: np.ndarray, weights: np.ndarray) -
         for at in range(size):
             entries[first + at]["threshold"] = _LOW
             entries[first + at]["usual"] = entries[first + at]["other"] = values[first + at]
-            share[at] = weights[first + at] * size / total
-            if share[at] < 1:
-                stack[light] = at
-                light += 1
-            else:
-                heavy -= 1
-                stack[heavy] = at
+            share[at] = weights[first + at] * (size / total)
+            stack[light] = stack[heavy - 1] = at  # One of the two stays, and there is no branch to mispredict.
+            light += share[at] < 1
+            heavy -= share[at] >= 1
         while light > 0 and heavy < size:
             taker, giver = stack[light - 1], stack[heavy]
             entries[first + taker]["threshold"] = np.uint32(max(share[taker], 0.0) * 4294967295.0)

@@ -237,12 +237,25 @@ def log(context: Any, builder: Any, x: Any) -> Any:
     return _fma(builder, builder.sitofp(power, _VECTOR), _constant(math.log(2)), series)
 
 
-@_lanewise
-def rsqrt(context: Any, builder: Any, x: Any) -> Any:
+def _rsqrt(context: Any, builder: Any, x: Any) -> Any:
     """1/√x to four digits, which is plenty for a step size."""
     if "+avx512f" in context.codegen().magic_tuple()[2]:
         return _call(builder, "llvm.x86.avx512.rsqrt14.ps.512", _VECTOR, x, _constant(0), ir.IntType(16)(-1))
     return builder.fdiv(_constant(1), _call(builder, "llvm.sqrt.v16f32", _VECTOR, x))
+
+
+@intrinsic
+def descend(_: Any, rows: Any, squares: Any, index: Any, step: Any) -> Any:
+    """AdaGrad: row -= step / √squares, and squares += step². A vector at a time, so long rows stay in registers."""
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
+        places = (_addresses(context, builder, rows, one, values[2]) for one in values[:2])
+        for at, sum_at, part in zip(*places, _split(builder, values[3]), strict=True):
+            sums, old = builder.load(sum_at, align=4), builder.load(at, align=4)
+            builder.store(_fma(builder, builder.fneg(part), _rsqrt(context, builder, sums), old), at, align=4)
+            builder.store(_fma(builder, part, part, sums), sum_at, align=4)
+
+    return types.void(rows, rows, types.int64, _row_of(rows)), emit
 
 
 def _define_operator(function: Callable[..., Any], instruction: str) -> None:

@@ -42,6 +42,7 @@ class Attr2Vec:
         factors = blocks.factors(blocks.threads * attributes)
         copies = factors.vectors[blocks.size :]
         biases = factors.biases[blocks.size :].reshape(blocks.threads, attributes, 2)
+        simd.matrix(factors.squares)[blocks.size :] = np.tile(first_squares(counts), blocks.threads)[:, None]
         agreed = copies[:attributes].copy()
         copies.reshape(blocks.threads, attributes)[:] = agreed
         shifts = [blocks.size - counts.paired + thread * attributes for thread in range(blocks.threads)]
@@ -64,3 +65,13 @@ class Attr2Vec:
         training.run(epoch, [factors.vectors])
         rows = np.concatenate([blocks.rows, blocks.size + np.arange(attributes)])
         return training.result(counts.vocabulary, simd.matrix(factors.vectors)[rows])
+
+
+def first_squares(counts: Counts) -> np.ndarray:
+    """Where each attribute's AdaGrad sum starts: at 1, as a word's does, and 1 more for every 100 rows that have it.
+
+    A tag is in a large share of all rows. At a word's rate its vector would never settle, and may run away.
+    """
+    offsets, variables, _ = counts.contexts
+    rows = np.repeat(np.bincount(counts.context, minlength=len(offsets) - 1), np.diff(offsets))
+    return 1 + np.bincount(variables, rows, len(counts.vocabulary))[counts.paired :] / 100

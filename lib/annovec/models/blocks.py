@@ -45,7 +45,10 @@ class Blocks:
         weight = np.exp(np.minimum(np.float32(model.alpha) * (target - np.float32(np.log(model.x_max))), 0))
         weight[diagonal] *= 0 if tied else 0.5
         columns = counts.left, counts.right, counts.context, target, weight
-        self.cells, self._starts = factorize.arrange(columns, self.parts, part_size, training.state())
+        self.cells, self._starts = factorize.arrange(columns, self.parts, part_size)
+        if counts.paired < len(counts.vocabulary):
+            # In order, a pair's rows for each set of attributes would follow each other, and their steps overshoot.
+            factorize.shuffle_blocks(self.cells, self._starts, training.state())
         if not len(self.cells):
             raise InputError("There are no pairs to train on: no two different words occur together.")
         self._rounds = schedule(self.parts, tied)

@@ -113,7 +113,7 @@ def linking_errors(done: Run) -> pd.DataFrame:
         "the table lacks the entity": ~missed["id"].isin(_table_ids()),
         "linked to another entity": missed.index.isin(pairs["row_gold"]),
         "found, but left unlinked": missed.index.isin(overlaps(done.names, missed)["row_gold"]),
-        "a nationality or creed that the table lacks": missed.index.isin(overlaps(_adjectives(done.corpus), missed)["row_gold"]),
+        "an unlisted nationality or creed": missed.index.isin(overlaps(_adjectives(done.corpus), missed)["row_gold"]),
     }
     missed = missed.assign(error=np.select(list(causes.values()), list(causes), "not found as a name"))
     extra = links[~links.index.isin(pairs["row"])].assign(error="linked where the gold has no id")

@@ -36,6 +36,7 @@ class Mine:
     text: str | None = None
     date: str | bool | None = None
     id: str | bool | None = None
+    spans: str | bool | None = None
     dayfirst: bool | None = None
     wiki_links: bool = False
     encoding: str = "utf-8"
@@ -70,7 +71,7 @@ class Mine:
         return "mine-" + re.sub(r"[^\w-]+", "-", Path(str(self.corpus)).resolve().name.partition(".")[0])
 
     def documents(self) -> pd.DataFrame:
-        options = ("text", "date", "id", "dayfirst", "wiki_links", "encoding", "sheet")
+        options = ("text", "date", "id", "spans", "dayfirst", "wiki_links", "encoding", "sheet")
         return read_documents(Path(str(self.corpus)).expanduser(), **{name: getattr(self, name) for name in options})
 
     def annotate(self, documents: pd.DataFrame) -> Corpus:

@@ -26,7 +26,7 @@ from annovec.study.parameters import check_name, check_values
 from annovec.study.profile import Profile
 
 NOTEBOOKS = PROJECT / "notebooks"
-_PATHS = {"profile", "corpus", "aliases", "focus", "text", "date", "id", "pipeline", "folder", "scheduler"}
+_PATHS = {"profile", "corpus", "aliases", "focus", "text", "date", "id", "spans", "pipeline", "folder", "scheduler"}
 """Parameters whose value is taken as typed, since YAML would misread a name such as `2016` or `a: b.csv`."""
 
 

@@ -30,9 +30,9 @@ class Settings:
     documents: int | None = None
     seeds: int = 3
     epochs: int = 1
-    count_epochs: int = 3
-    walks: int = 6
-    steps: int = 150
+    count_epochs: int = 5
+    walks: int = 55
+    steps: int = 600
     batches: int = 3
     rows: list[str] = field(default_factory=list)
     growth_corpus: str = "allsides-bbc"

@@ -68,10 +68,10 @@ class Workloads:
     def sentences(self) -> Sentences:
         return self.corpus.sentences()
 
-    @cached_property
-    def graph(self) -> Graph:
-        """Without its rarest nodes, so that the steps that a peer has time for teach the others something."""
-        return entity_graph(self.corpus, min_count=2 * MIN_COUNT)
+    def _graph(self, min_count: int) -> Graph:
+        """Without its rarer nodes, so that the steps that a peer has time for teach the others something."""
+        tenth = int(np.sort(self.sentences.vocabulary.counts)[-10:][0])
+        return entity_graph(self.corpus, min_count=min(min_count, tenth))
 
     def skipgram(self) -> Work:
         return self._word2vec("skipgram", 0.05)
@@ -93,17 +93,17 @@ class Workloads:
         return self._embedding(model, self.sentences, size, ARITHMETIC, model.epochs * flops)
 
     def deepwalk(self) -> Work:
-        model = DeepWalk(dim=100, walks=self.settings.walks, length=4, window=WINDOW, negatives=64, epochs=1)
-        pairs = model.walks * len(self.graph) * pairs_within(np.array([model.length]), WINDOW, shrinking=True)
-        size = f"{model.walks} walks from each of {len(self.graph):,} nodes"
-        return self._embedding(model, self.graph, size, ARITHMETIC, _contrast_flops(model, pairs))
+        model = DeepWalk(100, self.settings.walks, length=4, window=WINDOW, negatives=64, epochs=1, learning_rate=0.05)
+        graph = self._graph(50)
+        pairs = model.walks * len(graph) * pairs_within(np.array([model.length]), WINDOW, shrinking=True)
+        size = f"{model.walks} walks from each of {len(graph):,} nodes"
+        return self._embedding(model, graph, size, ARITHMETIC, _contrast_flops(model, pairs))
 
     def verse(self) -> Work:
         model = Verse(dim=100, steps=self.settings.steps, negatives=16, weighted=True, decay=False)
-        size = f"{model.steps:,} steps for each of {len(self.graph):,} nodes"
-        return self._embedding(
-            model, self.graph, size, ARITHMETIC, _contrast_flops(model, model.steps * len(self.graph))
-        )
+        graph = self._graph(10)
+        size = f"{model.steps:,} steps for each of {len(graph):,} nodes"
+        return self._embedding(model, graph, size, ARITHMETIC, _contrast_flops(model, model.steps * len(graph)))
 
     def glove(self) -> Work:
         model = GloVe(dim=100, epochs=self.settings.count_epochs, tied=False)

@@ -149,3 +149,11 @@ def test_bad_arguments_fail_before_any_work(tmp_path, arguments, message):
     with pytest.raises(InputError, match=message):
         annotate(TEXTS, tmp_path / "corpus", **arguments)
     assert not (tmp_path / "corpus").exists()
+
+
+def test_a_document_beyond_spacys_limit_keeps_its_identity_and_offsets(tmp_path):
+    text = "A cat sat. " * 100_000 + "It left on 2016-11-08."
+    corpus = annotate([text], tmp_path / "corpus", pipeline="blank:en", workers=1)
+    (mention,) = corpus.mentions().itertuples()
+    assert (len(corpus), len(corpus.sentences())) == (1, 100_001)
+    assert text[mention.start : mention.end] == "2016-11-08"

@@ -23,9 +23,9 @@ side_seeds: [0]
 other_dim: 48
 budgets: [0.25, 2]
 models:
-  rW2V: {learning_rate: 0.015, epochs: 8}
+  rW2V: {learning_rate: 0.015, epochs: 10}
   rGLV: {x_max: 1000, alpha: 0.5, learning_rate: 0.06, epochs: 15}
-  aW2V: {learning_rate: 0.015, epochs: 8}
+  aW2V: {learning_rate: 0.015, epochs: 10}
   aGLV: {x_max: 1000, alpha: 0.5, learning_rate: 0.06, epochs: 15}
   DW_id: {negatives: 64, learning_rate: 0.015, epochs: 1}
   DW_log: {negatives: 64, learning_rate: 0.015, epochs: 1}

@@ -26,9 +26,9 @@ dim: 100
 other_dim: 32          # for the claim that the dimension does not change the ranking
 budgets: [0.25]        # multiples of the training below, for the learning curves
 models:                # arguments of Word2Vec, GloVe, DeepWalk and Verse
-  rW2V: {window: 10, negatives: 8, min_count: 3, learning_rate: 0.05, epochs: 8}
+  rW2V: {window: 10, negatives: 8, min_count: 3, subsample: 0.001, add_contexts: false, learning_rate: 0.05, epochs: 8}
   rGLV: {x_max: 10, alpha: 0.5, learning_rate: 0.15, epochs: 12}
-  aW2V: {window: 10, negatives: 16, min_count: 3, learning_rate: 0.05, epochs: 8}
+  aW2V: {window: 10, negatives: 16, min_count: 3, subsample: 0.001, add_contexts: false, learning_rate: 0.05, epochs: 8}
   aGLV: {x_max: 10, alpha: 0.5, learning_rate: 0.15, epochs: 12}
   DW_id: {weighting: id, walks: 100, length: 4, negatives: 16, subsample: 0.001, learning_rate: 0.1, epochs: 2}
   DW_log: {weighting: log, walks: 100, length: 4, negatives: 16, subsample: 0.001, learning_rate: 0.1, epochs: 2}

@@ -34,6 +34,28 @@ def test_the_whole_reproduction_runs_on_tiny_data(tmp_path):
     assert json.loads((tmp_path / "record.json").read_text())["notebooks"]["index"]["settings"]["seeds"] == [3, 4]
 
 
+def test_the_speed_notebook_runs_without_peers(tmp_path):
+    sizes = ["-p", "tiny=true", "-p", "rows=[skipgram, counts]", "-p", "stages=[linking]"]
+    assert main(["run", "speed", *sizes, "--out", str(tmp_path)]) == 0
+    ratios = pd.read_csv(tmp_path / "tables" / "speed_ratios.csv")
+    assert ratios["verdict"].tolist() == ["not timed"] * 2
+    assert (ratios["our seconds"] > 0).all()
+
+
+@pytest.mark.skipif(not os.environ.get("ANNOVEC_MIRROR"), reason="ANNOVEC_MIRROR is not set")
+def test_the_annotation_notebook_shows_no_loss_of_quality(tmp_path):
+    assert main(["run", "annotation-quality", "--out", str(tmp_path)]) == 0
+    linking, merging, dates = (
+        pd.read_csv(tmp_path / "tables" / f"annotation_{name}.csv", index_col=[0, 1])
+        for name in ("linking", "merging", "dates")
+    )
+    assert linking["precision"]["news-fair", "annovec"] >= 0.7
+    assert linking["F1"]["news-fair", "annovec"] >= 0.47
+    strings = merging["F1"]["news-fair", "exact string of our mentions"]
+    assert merging["F1"]["news-fair", "our keys, with the table"] > strings
+    assert dates["F1"]["tempeval-3", "annovec"] >= 0.8
+
+
 def test_fusion_in_the_study_is_the_public_model():
     from annovec.study.beyond import candidates
 

@@ -1,6 +1,7 @@
 """An undirected, weighted graph in CSR arrays, and its exchange with networkx."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -85,8 +86,12 @@ class Graph:
         graph.add_weighted_edges_from(zip(names[edges.row], names[edges.col], edges.data.tolist(), strict=True))
         return graph
 
+    @cached_property
+    def _index(self) -> pd.Index:
+        return pd.Index(self.vocabulary.keys, object)
+
     def _rows(self, keys: list[str]) -> np.ndarray:
-        rows = pd.Index(self.vocabulary.keys).get_indexer(keys)
+        rows = self._index.get_indexer(keys)
         if (rows < 0).any():
             raise KeyError(f"The graph has no node with the key {keys[int(rows.argmin())]!r}.")
         return rows

@@ -49,14 +49,16 @@ def attr2vec_budget(study: Study) -> str:
 
 
 def example(corpus: Corpus) -> tuple[str, pd.DataFrame]:
-    """A short sentence with as many kinds of entity as the first shard offers, and its rows of the token table."""
+    """A short, whole sentence with as many kinds of entity as the first shard offers, and its rows of the token table."""
     shard = shards(corpus)[0]
     tokens, mentions = shard.read("tokens").to_pandas(), shard.read("mentions")
     rows = mention_of_tokens(mentions, len(tokens))
     for column in ("key", "kind"):
         tokens[column] = np.array([*mentions[column].to_pylist(), None], object)[rows]
     groups = tokens.groupby("sentence")
-    merit = groups["kind"].nunique() - (groups.size() - 14).abs() / 10
+    has_verb = ((tokens["dep"] == "ROOT") & (tokens["pos"] == "VERB")).groupby(tokens["sentence"]).any()
+    whole = has_verb & (groups["text"].last() == ".") & (groups["pos"].first() == "PROPN")
+    merit = 2 * whole + groups["kind"].nunique() - (groups.size() - 12).abs() / 5
     chosen = tokens[tokens["sentence"] == merit.idxmax()]
     words = chosen["text"].astype(str)
     text = shard.read("documents", ["text"])["text"][int(chosen["document"].iloc[0])].as_py()

@@ -28,6 +28,8 @@ from annovec.study.profile import Profile
 NOTEBOOKS = PROJECT / "notebooks"
 _PATHS = {"profile", "corpus", "aliases", "focus", "text", "date", "id", "spans", "pipeline", "folder", "scheduler"}
 """Parameters whose value is taken as typed, since YAML would misread a name such as `2016` or `a: b.csv`."""
+_QUIET_EXIT = "--IPKernelApp.exec_lines=__import__('logging').getLogger('asyncio').disabled = True"
+"""ipykernel now and then complains of a pending task as it ends."""
 
 
 class _ThisPython(AsyncKernelManager):
@@ -118,7 +120,7 @@ def _execute(notebook: Path, parameters: dict[str, Any], staged: Path) -> Any:
             kernel_name="python3",
             progress_bar=False,
             kernel_manager_class=_ThisPython,
-            extra_arguments=["--IPKernelApp.capture_fd_output=False", "--log-level=ERROR"],
+            extra_arguments=["--IPKernelApp.capture_fd_output=False", "--log-level=ERROR", _QUIET_EXIT],
         )
     except papermill.PapermillExecutionError as error:
         if error.ename in ("InputError", "DivergenceError", "OSError", "PermissionError"):

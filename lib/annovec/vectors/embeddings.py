@@ -183,15 +183,17 @@ class Embeddings:
         return exact, folded
 
     def _nearest(self, vector: np.ndarray, k: int, kind: str | None, without: list[int]) -> pd.DataFrame:
-        kinds = np.array(self.vocabulary.kinds, object)
+        kinds = self.vocabulary.kinds
         if k < 1:
             raise InputError(f"k must be at least 1, not {k}.")
-        allowed = np.ones(len(self), bool) if kind is None else kinds == kind
+        allowed = np.ones(len(self), bool) if kind is None else np.array(kinds, object) == kind
         if not allowed.any() and kind not in (TERM, *ENTITY_KINDS):
             raise InputError(f"No key has the kind {kind!r}. These vectors have: {', '.join(sorted(set(kinds)))}.")
         allowed[without] = False
         cosines = self.unit @ unit_rows(vector)
         rows = np.flatnonzero(allowed)
+        if k < len(rows):
+            rows = rows[cosines[rows] >= np.partition(cosines[rows], -k)[-k]]
         rows = rows[np.argsort(-cosines[rows], kind="stable")[:k]]
         near = self.vocabulary.take(rows)
         return pd.DataFrame({"key": near.keys, "label": near.labels, "kind": near.kinds, "similarity": cosines[rows]})

@@ -1,4 +1,5 @@
-# The papers' settings and test sets on 37 million words, with fewer epochs, steps and seeds.
+# The papers' test sets on 37 million words, with fewer epochs, steps and seeds. The other settings are theirs, but for
+# the learning rates: at the papers' rates so few epochs leave the models untrained. docs/reproduction.md has the figures.
 extends: quick
 
 notebooks:
@@ -23,15 +24,15 @@ side_seeds: [0]
 other_dim: 48
 budgets: [0.25, 2]
 models:
-  rW2V: {learning_rate: 0.015, epochs: 10}
-  rGLV: {x_max: 1000, alpha: 0.5, learning_rate: 0.06, epochs: 15}
-  aW2V: {learning_rate: 0.015, epochs: 10}
-  aGLV: {x_max: 1000, alpha: 0.5, learning_rate: 0.06, epochs: 15}
-  DW_id: {negatives: 64, learning_rate: 0.015, epochs: 1}
-  DW_log: {negatives: 64, learning_rate: 0.015, epochs: 1}
+  rW2V: {learning_rate: 0.05, subsample: 0.0001, epochs: 10}
+  rGLV: {x_max: 1000, alpha: 0.5, learning_rate: 0.15, epochs: 12}
+  aW2V: {learning_rate: 0.05, subsample: 0.0001, epochs: 10}
+  aGLV: {x_max: 1000, alpha: 0.5, learning_rate: 0.15, epochs: 12}
+  DW_id: {negatives: 64, learning_rate: 0.05, epochs: 3}
+  DW_log: {negatives: 64, learning_rate: 0.05, epochs: 3}
   VRS: {steps: 3000}
 graph: {min_count: 20, min_weight: 0.75}
-fusion: {epochs: 8, steps: 3000, min_count: 10}
+fusion: {epochs: 10, steps: 3000, min_count: 10}
 fusion_seeds: [0, 1, 2]
 similarity_sets: [Similarity353, Relatedness353, MEN, RG65, RareWord, SimLex-999, MTurk]
 category_sets: [ESSLLI_1a, ESSLLI_2c, Cities, Politicians, Companies, NewsCities, NewsPoliticians, NewsCompanies]

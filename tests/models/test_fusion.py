@@ -17,7 +17,14 @@ def test_joined_cosines_mix_both_models_where_nothing_need_be_dropped():
     random, keys = np.random.default_rng(0), list("abcd")
     text, nodes = av.Embeddings(keys, random.normal(size=(4, 6))), av.Embeddings(keys[::-1], random.normal(size=(4, 6)))
     expected = 0.7 * text.similarity("a", "b") + 0.3 * nodes.similarity("a", "b")
-    assert join(text, nodes, 0.3, centre=False).similarity("a", "b") == pytest.approx(expected, abs=1e-5)
+    assert join(text, nodes, 0.3, centre=False, even=False).similarity("a", "b") == pytest.approx(expected, abs=1e-5)
+
+
+def test_evening_takes_the_root_of_each_components_spread():
+    matrix = np.random.default_rng(0).normal(size=(50, 4)) * [8, 4, 2, 1]
+    vectors = av.Embeddings(map(str, range(50)), matrix)
+    plain, even = (np.linalg.norm(join(vectors, vectors, 0.5, even=even).matrix, axis=0) for even in (False, True))
+    np.testing.assert_allclose(even / even[0], np.sqrt(plain / plain[0]), rtol=1e-4)
 
 
 def test_fusion_embeds_words_and_entities_repeatably(news_corpus):

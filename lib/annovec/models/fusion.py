@@ -27,7 +27,7 @@ class Fusion:
     epochs: int = 15
     steps: int = 3000
     min_count: int = 3
-    graph_share: float = 0.3
+    graph_share: float = 0.5
 
     def __post_init__(self) -> None:
         checks.number("graph_share", self.graph_share, zero=True)
@@ -60,13 +60,21 @@ def pmi_graph(graph: Graph) -> Graph:
     return replace(graph, matrix=matrix)
 
 
-def join(text: Embeddings, nodes: Embeddings, graph_share: float, centre: bool = True) -> Embeddings:
-    """The leading components of both models' unit vectors, side by side. A key that is no node has a zero half."""
-    halves = [unit_rows(model.unit - centre * model.unit.mean(axis=0)) for model in (text, nodes)]
+def join(text: Embeddings, nodes: Embeddings, graph_share: float, centre: bool = True, even: bool = True) -> Embeddings:
+    """The leading components of both models' unit vectors, side by side. A key that is no node has a zero half.
+
+    Rare keys are noisy, so a key weighs by the root of its count. `even` takes the root of each component's spread.
+    """
+    halves = [unit_rows(model.unit - centre * np.average(model.unit, 0, _weights(model))) for model in (text, nodes)]
     node_rows = {key: row for row, key in enumerate(nodes.keys)}
     rows = np.array([node_rows.get(key, -1) for key in text.keys])
     graph_half = halves[1][rows] * (rows >= 0)[:, None]
-    joined = np.hstack([np.sqrt(1 - graph_share) * halves[0], np.sqrt(graph_share) * graph_half]).astype(np.float64)
+    joined = np.hstack([np.sqrt(1 - graph_share) * halves[0], np.sqrt(graph_share) * graph_half])
     with threadpool_limits(1):  # The same bits, whatever BLAS would do on more threads.
-        axes = np.linalg.eigh(joined.T @ joined)[1][:, ::-1][:, : text.dim]
-        return Embeddings(text.vocabulary, joined @ axes)
+        variances, axes = np.linalg.eigh((joined.T * _weights(text)) @ joined)
+        scales = np.maximum(variances / max(variances[-1], 1e-12), 1e-6) ** (-0.25 * even)
+        return Embeddings(text.vocabulary, joined @ (axes * scales)[:, ::-1][:, : text.dim])
+
+
+def _weights(vectors: Embeddings) -> np.ndarray:
+    return np.sqrt(np.maximum(vectors.vocabulary.counts, 1))

@@ -36,7 +36,7 @@ def _panels(
 
 def _legend(figure: Figure, colour: dict[str, str]) -> None:
     if marks := [Line2D([], [], marker="o", linestyle="", color=value, label=name) for name, value in colour.items()]:
-        figure.legend(handles=marks, loc="outside lower center", ncols=min(len(marks), 7))
+        figure.legend(handles=marks, loc="outside lower center", ncols=min(len(marks), 8))
 
 
 def lines(
@@ -81,10 +81,8 @@ def maps(points: pd.DataFrame, panel: str | None = None, *, labels: bool = True)
             np.where(group["category"] == "query", 70, 18),
             group["category"].map(colour).tolist(),
         )
-        for point in group.to_dict("records") if labels else []:
-            axes.annotate(
-                point["label"], (point["x"], point["y"]), (0, 5), textcoords="offset points", ha="center", fontsize=8
-            )
+        if labels:
+            _label(axes, group)
         axes.margins(0.2 if labels and panel else 0.08)
         axes.set(xticks=[], yticks=[])
         axes.spines[:].set(visible=True, color="#c9ced6")
@@ -92,16 +90,28 @@ def maps(points: pd.DataFrame, panel: str | None = None, *, labels: bool = True)
     return figure
 
 
+def _label(axes: Any, points: pd.DataFrame) -> None:
+    """A label goes above its point, or below it if the nearest point lies above."""
+    places = points[["x", "y"]].to_numpy()
+    apart = np.linalg.norm((places[:, None] - places) * [1, 3], axis=-1) + np.diag(np.full(len(places), np.inf))
+    for place, nearest, point in zip(places, places[apart.argmin(axis=1)], points.to_dict("records"), strict=True):
+        style = {"ha": "center", "fontsize": 8, "weight": "bold" if point["category"] == "query" else "normal"}
+        axes.annotate(
+            point["label"], place, (0, -12 if nearest[1] > place[1] else 6), textcoords="offset points", **style
+        )
+
+
 def against_paper(table: pd.DataFrame) -> Figure:
     """Columns panel, model, paper and ours. A point above the diagonal is one where we score higher."""
-    figure, panels = _panels(table.dropna(subset=["paper", "ours"]), "panel", 4, (2.55, 2.9))
+    figure, panels = _panels(table.dropna(subset=["paper", "ours"]), "panel", 4, (2.55, 3.0))
     colour = colours(table["model"])
     colour |= {name: "#000000" for name in list(colour)[len(PALETTE) :]}
     for axes, group in panels:
         low, high = group[["paper", "ours"]].min(axis=None), group[["paper", "ours"]].max(axis=None)
         axes.plot([low, high], [low, high], color="#c9ced6", zorder=0)
         axes.scatter(group["paper"], group["ours"], 16, group["model"].map(colour).tolist())
-        axes.set(xlabel="paper", ylabel="ours", aspect="equal")
+        axes.set(xlabel="paper", ylabel="ours")
+        axes.locator_params(nbins=5)
         axes.title.set_fontsize(9)
     _legend(figure, colour)
     return figure

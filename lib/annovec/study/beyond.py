@@ -33,14 +33,15 @@ def candidates(study: Study, seed: int) -> dict[str, Step]:
     counts = Step(corpus_counts, corpus, ("entity",), **profile.attr_counts)
     machine = Step(stages.fit, Attr2Vec(profile.dim, profile.attr_model["epochs"]), counts, seed)
     return {
-        "aW2V joined to VRS": Step(join, skipgram, verse, share, centre=False),
-        "the same, centred": Step(join, skipgram, verse, share),
+        "aW2V joined to VRS": Step(join, skipgram, verse, share, centre=False, even=False),
+        "the same, centred": Step(join, skipgram, verse, share, even=False),
+        "the same, evened": Step(join, skipgram, verse, share),
         "the same, with PMI weights": Step(join, skipgram, nodes, share),
         "Fusion's skip-gram alone": words,
         "Fusion's VERSE alone": nodes,
-        "Fusion, half the graph share": Step(join, words, nodes, share / 2),
+        "Fusion, with less of the graph": Step(join, words, nodes, share / 2),
         "Fusion": Step(join, words, nodes, share),
-        "Fusion, twice the graph share": Step(join, words, nodes, min(1.0, 2 * share)),
+        "Fusion, with more of the graph": Step(join, words, nodes, (1 + share) / 2),
         "joint training": Step(train_jointly, text_model, text, graph, seed),
         "attr2vec with entities": Step(entities_from_attributes, machine, text),
     }

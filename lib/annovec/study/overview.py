@@ -49,7 +49,7 @@ def attr2vec_budget(study: Study) -> str:
 
 
 def example(corpus: Corpus) -> tuple[str, pd.DataFrame]:
-    """A short, whole sentence with as many kinds of entity as the first shard offers, and its rows of the token table."""
+    """A short, whole sentence with as many kinds of entity as the first shard offers, and its tokens."""
     shard = shards(corpus)[0]
     tokens, mentions = shard.read("tokens").to_pandas(), shard.read("mentions")
     rows = mention_of_tokens(mentions, len(tokens))

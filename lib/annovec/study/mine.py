@@ -26,6 +26,7 @@ from annovec.vectors.embeddings import Embeddings
 
 _SMALL = 200_000
 """In a corpus of fewer tokens, every word gets a vector."""
+RARE = 5
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,12 @@ def commonest(corpus: Corpus, k: int = 10) -> pd.DataFrame:
 
 
 def neighbours_by_kind(vectors: Embeddings, key: str, k: int = 10) -> pd.DataFrame:
-    return pd.concat(vectors.most_similar(key, k, kind) for kind in dict.fromkeys(vectors.vocabulary.kinds))
+    """A key that was seen once lies close to whatever stood beside it, so rare keys come only after the others."""
+    seen, parts = dict(zip(vectors.keys, vectors.vocabulary.counts.tolist(), strict=True)), []
+    for kind in dict.fromkeys(vectors.vocabulary.kinds):
+        near = vectors.most_similar(key, len(vectors), kind)
+        parts.append(near.sort_values("key", key=lambda keys: keys.map(seen) < RARE, kind="stable")[:k])
+    return pd.concat(parts)
 
 
 def surroundings(graph: Graph, key: str, k: int = 16) -> Any:

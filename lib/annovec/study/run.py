@@ -94,11 +94,12 @@ def _run_one(notebook: Path, parameters: dict[str, Any], settings: Any, folder: 
         staged = Path(scratch)
         with record.MemoryWatch() as memory:
             executed = _execute(notebook, parameters, staged)
-        write_text(staged / f"{notebook.stem}.html", pages.page(executed))
+        write_text(staged / f"{notebook.stem}.html", page := pages.page(executed))
         run = {"title": pages.title(executed), "seconds": round(time.monotonic() - started, 1), "peak_gb": memory.peak}
         titles = record.write(folder, staged, notebook.stem, run, settings)
         if "index" not in titles:
-            write_text(staged / "index.html", pages.frame("annovec report", "<h1>Pages</h1>" + pages.links(titles)))
+            contents = pages.frame("annovec report", "<h1>Pages</h1>" + pages.links(titles))
+            write_text(staged / "index.html", contents if len(titles) > 1 else page)
         for path in sorted(staged.rglob("[!.]*")):
             if path.is_file():
                 (target := folder / path.relative_to(staged)).parent.mkdir(exist_ok=True)

@@ -1,5 +1,5 @@
 # The papers' test sets on 37 million words, with fewer epochs, steps and seeds. The other settings are theirs, but for
-# the learning rates: at the papers' rates so few epochs leave the models untrained. docs/reproduction.md has the figures.
+# DeepWalk's learning rate: at the paper's, so few epochs leave it untrained. docs/reproduction.md has the figures.
 extends: quick
 
 notebooks:
@@ -24,10 +24,10 @@ side_seeds: [0]
 other_dim: 48
 budgets: [0.25, 2]
 models:
-  rW2V: {learning_rate: 0.05, subsample: 0.0001, epochs: 10}
-  rGLV: {x_max: 1000, alpha: 0.5, learning_rate: 0.15, epochs: 12}
-  aW2V: {learning_rate: 0.05, subsample: 0.0001, epochs: 10}
-  aGLV: {x_max: 1000, alpha: 0.5, learning_rate: 0.15, epochs: 12}
+  rW2V: {learning_rate: 0.015, subsample: 0.0001, epochs: 15}
+  rGLV: {x_max: 1000, alpha: 0.5, learning_rate: 0.06, epochs: 15}
+  aW2V: {learning_rate: 0.015, subsample: 0.0001, epochs: 15}
+  aGLV: {x_max: 1000, alpha: 0.5, learning_rate: 0.06, epochs: 15}
   DW_id: {negatives: 64, learning_rate: 0.05, epochs: 3}
   DW_log: {negatives: 64, learning_rate: 0.05, epochs: 3}
   VRS: {steps: 3000}

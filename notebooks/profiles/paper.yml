@@ -1,14 +1,14 @@
-# The papers' own budgets and learning rates, for a big machine or a cluster. docs/reproduction.md estimates the cost.
+# The papers' own budgets, for a big machine or a cluster. docs/reproduction.md estimates the cost.
 extends: full
 
 seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
 side_seeds: [0, 1, 2]
 budgets: [0.25, 0.5]
 models:
-  rW2V: {learning_rate: 0.015, subsample: 0.001, epochs: 100}
-  rGLV: {learning_rate: 0.06, epochs: 100}
-  aW2V: {learning_rate: 0.015, subsample: 0.001, epochs: 100}
-  aGLV: {learning_rate: 0.06, epochs: 100}
+  rW2V: {subsample: 0.001, epochs: 100}
+  rGLV: {epochs: 100}
+  aW2V: {subsample: 0.001, epochs: 100}
+  aGLV: {epochs: 100}
   DW_id: {learning_rate: 0.015, epochs: 100}
   DW_log: {learning_rate: 0.015, epochs: 100}
   VRS: {steps: 50000}

@@ -7,7 +7,7 @@ import numpy as np
 from annovec import checks
 from annovec.counts.attributes import Attributes
 from annovec.counts.rows import Counts, total
-from annovec.kernels.tally import Rows, count_windows
+from annovec.kernels.tally import Rows, count_windows, empty_rows
 from annovec.parallel import spread
 from annovec.text.sentences import Sentences, as_sentences
 
@@ -65,4 +65,8 @@ def _count_shard(
     token_class, sentence_class, size = kinds
     classes = token_class[kept] if size > 1 else np.empty(0, np.int32), sentence_class.copy(), size
     starts = np.searchsorted(kept, offsets - offsets[0])
-    return count_windows(words[kept], starts, int(new_rows.max()) + 1, decay.copy(), classes)
+    lengths = np.diff(starts)
+    reach = np.minimum(lengths, len(decay))
+    # NumPy asks for huge pages and Numba does not. Only the pages that get a row take memory.
+    out = empty_rows.py_func(int((reach * lengths - reach * (reach + 1) // 2).sum()))
+    return count_windows(words[kept], starts, int(new_rows.max()) + 1, decay.copy(), classes, out)

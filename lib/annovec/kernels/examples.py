@@ -6,6 +6,7 @@ import numpy as np
 
 from annovec.kernels.jit import kernel
 from annovec.kernels.random import advance, below, choose, low_bits
+from annovec.kernels.simd import prefetch
 
 
 class Text(NamedTuple):
@@ -73,6 +74,7 @@ def walk(offsets: np.ndarray, edges: np.ndarray, walks: np.ndarray, state: np.ui
                 node = np.uint64(walks[first + at, step - 1])
                 state, draws[at] = advance(state)
                 chosen[at] = offsets[node] + below(draws[at], offsets[node + np.uint64(1)] - offsets[node])
+                prefetch(edges, chosen[at])
             for at in range(size):
                 walks[first + at, step] = choose(edges[chosen[at]], draws[at])
 

@@ -78,6 +78,8 @@ def machine(
             cell, later = cells[np.uint64(at)], cells[np.uint64(min(at + _AHEAD, len(cells) - 1))]
             prefetch(vectors, later.left)
             prefetch(vectors, later.right)
+            prefetch(squares, later.left)
+            prefetch(squares, later.right)
             rows[0], rows[1], count = cell.left, cell.right, 2
             for entry in range(offsets[cell.context], offsets[cell.context + 1]):
                 rows[count], xs[count] = variables[entry] + shift, values[entry]

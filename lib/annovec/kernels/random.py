@@ -39,10 +39,14 @@ def choose(entry: np.void, bits: np.uint64) -> np.int32:
     return usual if low_bits(bits) < entry["threshold"] else other
 
 
-@kernel
 def alias_tables(offsets: np.ndarray, values: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """For each group `offsets[g]:offsets[g + 1]`, the table that draws its values in proportion to their weights."""
-    entries = np.empty(len(values), ALIAS)
+    # NumPy asks for huge pages and Numba does not. They make random reads of a large table faster.
+    return _fill_tables(np.empty(len(values), ALIAS), offsets, values, weights)
+
+
+@kernel
+def _fill_tables(entries: np.ndarray, offsets: np.ndarray, values: np.ndarray, weights: np.ndarray) -> np.ndarray:
     longest = np.diff(offsets).max()
     share, stack = np.empty(longest), np.empty(longest, np.int64)
     for group in range(len(offsets) - 1):

@@ -153,10 +153,12 @@ def lane(_: Any, rows: Any, index: Any, column: Any) -> Any:
 
 @intrinsic
 def prefetch(_: Any, rows: Any, index: Any) -> Any:
-    """Start a row on its way into the cache."""
+    """Start a row, or an item of any other array, on its way into the cache."""
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
-        for at in _addresses(context, builder, rows, *values):
+        item = builder.gep(context.make_array(rows)(context, builder, values[0]).data, [values[1]])
+        is_table = "row" in getattr(rows.dtype, "fields", ())
+        for at in _addresses(context, builder, rows, *values) if is_table else [item]:
             pointer = builder.bitcast(at, cgutils.voidptr_t)
             _call(builder, "llvm.prefetch.p0", ir.VoidType(), pointer, _INT(0), _INT(3), _INT(1))
 

@@ -5,6 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from annovec.kernels.jit import kernel
+from annovec.kernels.simd import prefetch
+
+_AHEAD = 8
 
 
 class Rows(NamedTuple):
@@ -62,6 +65,24 @@ def _add_up(left: int, staged: Rows, count: int, slots: np.ndarray, out: Rows, e
 
 
 @kernel
+def _add_up_plain(left: int, staged: Rows, count: int, slots: np.ndarray, out: Rows, end: int) -> int:
+    """As `_add_up`, for rows that all have context 0. Each right has its own slot, so nothing needs a branch."""
+    rights, weights = staged.right, staged.weight
+    out_left, out_right, out_context, out_weight = out
+    begin = end
+    out_weight[begin : begin + min(count, len(slots))] = 0
+    for at in range(count):
+        right = np.uint64(rights[at])
+        is_new = slots[right] < begin
+        slots[right] = place = max(slots[right], end * is_new)
+        out_right[np.uint64(place)] = right
+        out_weight[np.uint64(place)] += weights[at]
+        end += is_new
+    out_left[begin:end], out_context[begin:end] = left, 0
+    return end
+
+
+@kernel
 def _first(rows: Rows, count: int) -> Rows:
     return Rows(rows.left[:count], rows.right[:count], rows.context[:count], rows.weight[:count])
 
@@ -83,11 +104,13 @@ def sum_rows(rows: Rows, variables: int) -> Rows:
 
 
 @kernel
-def count_windows(words: np.ndarray, offsets: np.ndarray, variables: int, decay: np.ndarray, classes: tuple) -> Rows:
+def count_windows(
+    words: np.ndarray, offsets: np.ndarray, variables: int, decay: np.ndarray, classes: tuple, out: Rows
+) -> Rows:
     """Count each unordered pair of words in a sentence once, with weight `decay[distance - 1]`, as left >= right.
 
     `classes` is a class for each word, one for each sentence, and the number n of word classes. A row's context is
-    (sentence class · n + greater word class) · n + lesser word class.
+    (sentence class · n + greater word class) · n + lesser word class. `out` has room for every pair.
     """
     word_class, sentence_class, n = classes
     window, sentence_of = len(decay), np.empty(len(words), np.int32)
@@ -101,12 +124,18 @@ def count_windows(words: np.ndarray, offsets: np.ndarray, variables: int, decay:
             pairs[words[at]] += min(window, at - begin) + min(window, stop - at - 1)
             total += min(window, at - begin)
     most = min(int(pairs.max()), total) + 1
-    staged, out, end = empty_rows(most), empty_rows(total), 0
+    staged, end, plain = empty_rows(most), 0, n == 1 and not sentence_class.any()
     rights, contexts, weights = staged.right, staged.context, staged.weight
-    slots = np.full(4 * (min(most, variables) if n == 1 and not sentence_class.any() else most) + 2, -1, np.int64)
+    slots = np.full(variables if plain else 4 * most + 2, -1, np.int64)
     for word in range(variables):
         count = np.uint64(0)
-        for at in order[starts[word] : starts[word + 1]]:
+        for place in range(starts[word], starts[word + 1]):
+            at, soon = order[place], order[min(place + _AHEAD, len(order) - 1)]
+            prefetch(sentence_of, order[min(place + 2 * _AHEAD, len(order) - 1)])
+            prefetch(offsets, sentence_of[soon])
+            prefetch(sentence_class, sentence_of[soon])
+            prefetch(words, soon - window)
+            prefetch(words, soon + window)
             sentence = sentence_of[at]
             base, own = np.int64(sentence_class[sentence]) * n, word_class[at] if n > 1 else 0
             for near in range(max(offsets[sentence], at - window), min(offsets[sentence + 1], at + window + 1)):
@@ -114,5 +143,8 @@ def count_windows(words: np.ndarray, offsets: np.ndarray, variables: int, decay:
                 rights[count], weights[count] = other, by_offset[np.uint64(near - at + window)]
                 contexts[count] = (base + max(own, theirs)) * n + min(own, theirs)
                 count += np.uint64((other < word) | ((other == word) & (near > at)))  # No branch to mispredict.
-        end = _add_up(word, staged, np.int64(count), slots, out, end)
+        if plain:
+            end = _add_up_plain(word, staged, np.int64(count), slots, out, end)
+        else:
+            end = _add_up(word, staged, np.int64(count), slots, out, end)
     return _first(out, end)

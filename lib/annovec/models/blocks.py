@@ -13,6 +13,8 @@ from annovec.models.training import Training, check_basics, schedule
 
 _PART_BYTES = 400_000
 """The rows of two parts should fit in one core's cache."""
+_PASSES = 3
+"""Attributes are in every block and drift towards the latest, so with them an epoch takes each block in pieces."""
 
 
 def check_least_squares(model: Any) -> None:
@@ -30,6 +32,7 @@ class Blocks:
         model, self.training = training.model, training
         training.reserve(6 * len(counts.vocabulary), 28 * len(counts))
         fitting = counts.paired * 8 * simd.padded(model.dim) // _PART_BYTES
+        self._passes = _PASSES if counts.paired < len(counts.vocabulary) else 1
         worthwhile = int((len(counts) / 500) ** 0.5)  # A block must have cells enough to repay loading its rows.
         wanted = max(min(fitting, worthwhile, 256), 16, training.threads * (2 if tied else 1))
         self.parts = wanted + wanted % 2
@@ -46,7 +49,7 @@ class Blocks:
         weight[diagonal] *= 0 if tied else 0.5
         columns = counts.left, counts.right, counts.context, target, weight
         self.cells, self._starts = factorize.arrange(columns, self.parts, part_size)
-        if counts.paired < len(counts.vocabulary):
+        if self._passes > 1:
             # In order, a pair's rows for each set of attributes would follow each other, and their steps overshoot.
             factorize.shuffle_blocks(self.cells, self._starts, training.state())
         if not len(self.cells):
@@ -62,7 +65,9 @@ class Blocks:
 
     def rounds(self) -> Iterator[tuple[list[np.ndarray], int]]:
         """The rounds in random order: for each thread its blocks' (start, stop), and the cells in the round."""
-        for tasks in self.training.random.permutation(self._rounds):
-            spans = np.stack([self._starts[tasks], self._starts[tasks + 1]], axis=-1)
-            work = [spans[thread :: self.threads].reshape(-1, 2).copy() for thread in range(self.threads)]
-            yield work, int(np.diff(spans).sum())
+        sizes = np.diff(self._starts)[:, None]
+        for piece in range(self._passes):
+            pieces = self._starts[:-1, None] + sizes * np.array([piece, piece + 1]) // self._passes
+            for spans in pieces[self.training.random.permutation(self._rounds)]:
+                work = [spans[thread :: self.threads].reshape(-1, 2).copy() for thread in range(self.threads)]
+                yield work, int(np.diff(spans).sum())

@@ -1,0 +1,26 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import annovec as av
+from annovec.keys import Vocabulary
+from annovec.models.blocks import Blocks
+from annovec.models.training import Training
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize("with_attributes", [False, True])
+def test_an_epoch_takes_each_cell_once_and_threads_share_no_word(threads, with_attributes):
+    counts = av.window_counts(np.random.default_rng(0).integers(90, size=(200, 9)).astype(str).tolist())
+    if with_attributes:
+        counts = replace(counts, vocabulary=counts.vocabulary + Vocabulary.of(["pos/NN"]))
+    blocks = Blocks(Training(av.Attr2Vec(), 0, threads), counts, tied=True)
+    taken = []
+    for work, size in blocks.rounds():
+        places = [np.concatenate([np.arange(*span) for span in spans]) for spans in work]
+        words = [{*blocks.cells["left"][own], *blocks.cells["right"][own]} for own in places]
+        assert len(set().union(*words)) == sum(map(len, words))
+        assert size == sum(map(len, places))
+        taken += places
+    assert sorted(np.concatenate(taken)) == list(range((counts.left != counts.right).sum()))

@@ -20,6 +20,12 @@ def test_names_stay_text_in_tables_plots_and_maps(tmp_path, monkeypatch):
     assert "<script>" not in interactive.hover_map(points)
 
 
+def test_a_map_may_have_one_point_or_none():
+    points = pd.DataFrame({"label": ["Ann"], "category": "person", "x": 1.0, "y": 0.5})
+    assert [text.get_text() for text in figures.maps(points).axes[0].texts] == ["Ann"]
+    assert not figures.maps(points[:0]).axes[0].texts
+
+
 def test_the_search_box_follows_what_is_typed():
     box = interactive.search_box(av.Embeddings(["cat", "<b>", "person/Ann"], [[1, 0], [1, 0.1], [0, 1]]), "cat")
     (name, kind), answer = box.children[0].children, box.children[1]

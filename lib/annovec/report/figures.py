@@ -81,7 +81,7 @@ def maps(points: pd.DataFrame, panel: str | None = None, *, labels: bool = True)
             np.where(group["category"] == "query", 70, 18),
             group["category"].map(colour).tolist(),
         )
-        if labels:
+        if labels and len(group):
             _label(axes, group)
         axes.margins(0.2 if labels and panel else 0.08)
         axes.set(xticks=[], yticks=[])

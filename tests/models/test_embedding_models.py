@@ -1,4 +1,5 @@
 import _thread
+import signal
 import threading
 from dataclasses import replace
 
@@ -183,9 +184,11 @@ def test_a_networkx_graph_trains(model):
     assert vectors.similarity("0", "1") > vectors.similarity("0", "11") + 0.2
 
 
-def test_ctrl_c_ends_training(planted):
+def test_ctrl_c_ends_training(planted, request):
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores Ctrl-C.
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
     model = av.Word2Vec(dim=16, epochs=1)
     model.fit(planted, threads=2)
     threading.Timer(0.5, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
-        replace(model, epochs=10**9).fit(planted, threads=2)
+        replace(model, epochs=10**4).fit(planted, threads=2)

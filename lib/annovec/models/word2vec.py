@@ -85,7 +85,8 @@ class Reader:
         ratio = threshold / np.maximum(sentences.vocabulary.counts, 1)
         keep = np.minimum(np.sqrt(ratio) + ratio, 1) if subsample else 1.0
         self._text = examples.Text(sentences.tokens, offsets, rows, (keep * (rows >= 0) * 2.0**32).astype(np.uint64))
-        self.pairs_per_token = min(window + 1, max(1.0, float(lengths @ (lengths - 1.0)) / self._size))
+        # Not a dot product: that wakes the threads of BLAS, which then spin on our cores for a tenth of a second.
+        self.pairs_per_token = min(window + 1, max(1.0, float((lengths * (lengths - 1.0)).sum()) / self._size))
 
     def chunks(self, epoch: int, threads: int, tokens: float) -> Iterator[tuple[list, tuple[float, float], float]]:
         """For each chunk: a job of about `tokens` tokens for each thread, its first and last rate, and its share."""

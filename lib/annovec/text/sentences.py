@@ -1,8 +1,10 @@
 """Sentences as flat arrays of token numbers, from a corpus or from lists of tokens."""
 
+from array import array
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,7 +19,6 @@ if TYPE_CHECKING:
 
 STOP_CLASSES = frozenset({"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ", "PUNCT", "SYM"})
 """Universal tags for the classes of §4.2 of the entity paper, and for the other determiners and conjunctions."""
-_BLOCK = 20_000
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -153,21 +154,26 @@ def as_sentences(text: Sentences | Iterable[Sequence[str]]) -> Sentences:
     remedy = 'Give lists of tokens, such as [["the", "cat"]], or annotate the text and give corpus.sentences().'
     if isinstance(text, str) or not isinstance(text, Iterable):
         raise InputError(f"Expected sentences, not a {type(text).__name__}. {remedy}")
-    numbering, stream = Numbering(), iter(text)
-    tokens, lengths = [np.empty(0, np.int32)], [np.empty(0, np.int64)]
-    while block := list(islice(stream, _BLOCK)):
-        if any(isinstance(sentence, str | bytes) for sentence in block):
+    # No sentence is kept: thousands of live lists would cost a quarter of the time in garbage collection.
+    numbers: dict[Any, int] = defaultdict(count().__next__)
+    tokens, lengths, number = array("i"), array("q"), numbers.__getitem__
+    for sentence in text:
+        if isinstance(sentence, str | bytes):
             raise InputError(f"A sentence is one string, not tokens. {remedy}")
         try:
-            lists = pa.array(block, pa.large_list(pa.large_string()))
-        except (pa.ArrowException, TypeError, UnicodeError) as error:
-            raise InputError(f"Every token must be a string ({error}). {remedy}") from None
-        if lists.null_count or lists.values.null_count:
-            raise InputError(f"A sentence or a token is None. {remedy}")
-        tokens.append(numbering(lists.values))
-        lengths.append(np.diff(lists.offsets.to_numpy()))
-    sentences = _assemble(Vocabulary.of(numbering.keys), tokens, lengths)
-    if np.diff(sentences.offsets).max(initial=0) == 1 and any(" " in key for key in numbering.keys):
+            row = list(map(number, sentence))
+        except TypeError as error:
+            raise InputError(f"A sentence must be a list of strings ({error}). {remedy}") from None
+        tokens.fromlist(row)
+        lengths.append(len(row))
+    if None in numbers:
+        raise InputError(f"A token is None. {remedy}")
+    try:
+        keys = pa.array(list(numbers), pa.large_string()).to_pylist()
+    except (pa.ArrowException, TypeError, UnicodeError) as error:
+        raise InputError(f"Every token must be a string ({error}). {remedy}") from None
+    sentences = _assemble(Vocabulary.of(keys), [np.asarray(tokens, np.int32)], [np.asarray(lengths, np.int64)])
+    if np.diff(sentences.offsets).max(initial=0) == 1 and any(" " in key for key in keys):
         raise InputError(f"Each sentence is a single token with spaces in it, so the text is not tokenised. {remedy}")
     return sentences
 

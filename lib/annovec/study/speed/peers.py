@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from annovec.errors import InputError
 from annovec.models.deepwalk import DeepWalk, random_walks
@@ -131,6 +132,7 @@ def xlearn(work: Work, run: Run) -> tuple[Timing, float]:
     return run.script("xlearn", settings, b"Start to train", b"Finish training"), naive_loss(model, counts, run.seed)
 
 
+@threadpool_limits.wrap(limits=1)  # Idle threads of BLAS would spin on into our next timing.
 def torch(work: Work, run: Run) -> tuple[Timing, float]:
     """The quality is the largest relative distance between one of its gradients and ours, on the first batch."""
     model, (articles, labels, tables) = work.model, work.data

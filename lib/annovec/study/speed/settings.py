@@ -29,7 +29,7 @@ class Settings:
     corpus: str = "news-articles"
     documents: int | None = None
     seeds: int = 3
-    epochs: int = 1
+    epochs: int = 2
     count_epochs: int = 5
     walks: int = 55
     steps: int = 600

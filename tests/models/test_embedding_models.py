@@ -62,6 +62,14 @@ def test_planted_topics_are_found_with_the_same_bits_every_time(inputs, name, th
     assert share_with_a_neighbour_of_their_topic(first) > 0.9
 
 
+@pytest.mark.parametrize("threads", [1, 2, 4])
+def test_threads_leave_no_mark_on_nodes_that_are_all_alike(threads):
+    graph = networkx.complete_graph([f"n{node}" for node in range(400)])
+    matrix = av.DeepWalk(dim=16, epochs=1).fit(graph, threads=threads).matrix
+    units = matrix / np.linalg.norm(matrix, axis=1, keepdims=True)
+    assert (units @ units.T).min() > 0.95
+
+
 @pytest.mark.parametrize("name", MODELS)
 def test_another_seed_gives_other_vectors(inputs, name):
     first, second = (replace(MODELS[name], epochs=1).fit(inputs[name], seed=seed) for seed in (0, 1))

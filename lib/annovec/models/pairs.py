@@ -15,6 +15,9 @@ from annovec.models.training import Training, schedule
 
 CHUNK = 400_000
 """Pairs that a thread trains between two deals: some 50 ms of work."""
+OPENING = 30_000
+"""Pairs that one thread trains first. The first steps pick a direction that all vectors come to share. Parts that
+started apart would each pick their own, and a row's first part would show in its vector for many epochs."""
 _SMALLEST_PART = 32
 
 
@@ -39,7 +42,7 @@ class PairTrainer:
         self.parts = 1 if self.threads == 1 else parts_each * self.threads
         self._rounds = schedule(self.parts, tied)
         self._scratch = [contrast.scratch(training.model.dim, training.model.negatives) for _ in range(self.threads)]
-        self._whole = [noise_table(self.noise)]
+        self._whole, self._opened = noise_table(self.noise), False
 
     def train(
         self, sample: Callable[..., np.ndarray], jobs: Sequence[tuple[Any, ...]], rates: tuple[float, float],
@@ -48,10 +51,13 @@ class PairTrainer:
         """Train on the pairs that `sample(*job)` gives, at a rate between `rates`. Return their loss and number."""
         if self.parts == 1:
             pairs = sample(*jobs[0]) if len(jobs) == 1 else np.concatenate([sample(*job) for job in jobs])
-            starts, tables, weights = np.array([0, len(pairs)]), self._whole, np.ones(1)
-        else:
-            pairs, starts, tables, weights = self._deal(sample, jobs)
-        likeliest, loss = self.noise.max() * self.parts, 0.0
+            return self._train_whole(pairs, rates[0] + (rates[1] - rates[0]) / 2, shifts), len(pairs)
+        loss, done = 0.0, 0
+        if not self._opened:
+            opening, self._opened = sample(*jobs[0])[:OPENING], True
+            loss, done = self._train_whole(opening, rates[0], shifts), len(opening)
+        pairs, starts, tables, weights = self._deal(sample, jobs, done)
+        likeliest = self.noise.max() * self.parts
 
         def task(blocks: list[int], scratch: contrast.Scratch, rate: float, states: list[np.uint64]) -> float:
             total, size = 0.0, batch_size(rate, self.training.model.negatives, likeliest)
@@ -69,22 +75,27 @@ class PairTrainer:
                 for blocks, scratch in zip(tasks, self._scratch, strict=True)
             ]
             loss += sum(self.training.each(task, work))
-        return loss, len(pairs)
+        return loss, done + len(pairs)
+
+    def _train_whole(self, pairs: np.ndarray, rate: float, shifts: tuple[float, float]) -> float:
+        step = contrast.Step(rate, batch_size(rate, self.training.model.negatives, self.noise.max()), 1.0, *shifts)
+        state = self.training.state()
+        return contrast.train_pairs(self.inputs, self.outputs, pairs, self._whole, self._scratch[0], step, state)
 
     def _deal(
-        self, sample: Callable[..., np.ndarray], jobs: Sequence[tuple[Any, ...]]
+        self, sample: Callable[..., np.ndarray], jobs: Sequence[tuple[Any, ...]], done: int
     ) -> tuple[np.ndarray, np.ndarray, list[np.ndarray], np.ndarray]:
-        """The pairs sorted by block, where each block starts, and each part's noise table and noise weight."""
+        """All but the first `done` pairs by block, where each block starts, and each part's noise table and weight."""
         parts, rows = self.parts, len(self.outputs)
         # Each run of `parts` rows gives one to each part, starting from a random one.
         first_parts = np.repeat(self.training.random.integers(parts, size=-(-rows // parts), dtype=np.int32), parts)
         part_of: np.ndarray = (first_parts[:rows] + np.arange(rows, dtype=np.int32)) % np.int32(parts)
 
-        def draw(*job: Any) -> tuple[np.ndarray, np.ndarray]:
-            pairs = sample(*job)
+        def draw(at: int, job: tuple[Any, ...]) -> tuple[np.ndarray, np.ndarray]:
+            pairs = sample(*job)[0 if at else done :]
             return pairs, examples.block_sizes(pairs, part_of, parts)
 
-        drawn, counts = zip(*self.training.each(draw, jobs), strict=True)
+        drawn, counts = zip(*self.training.each(draw, list(enumerate(jobs))), strict=True)
         sizes = np.array(counts)
         starts = np.concatenate([[0], np.cumsum(sizes.sum(axis=0))])
         places = starts[:-1] + np.cumsum(sizes, axis=0) - sizes

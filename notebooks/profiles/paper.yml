@@ -1,4 +1,5 @@
-# The papers' own budgets, for a big machine or a cluster. docs/reproduction.md estimates the cost.
+# The papers' own budgets, for a big machine or a cluster. A full run estimates the cost of the entity
+# paper's models in tables/costs.csv.
 extends: full
 
 seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]

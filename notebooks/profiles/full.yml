@@ -1,5 +1,5 @@
 # The papers' test sets on 37 million words, with fewer epochs, steps and seeds. The other settings are theirs, but for
-# DeepWalk's learning rate: at the paper's, so few epochs leave it untrained. docs/reproduction.md has the scores.
+# DeepWalk's learning rate: at the paper's, so few epochs leave it untrained.
 extends: quick
 
 notebooks:

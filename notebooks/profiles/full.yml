@@ -1,5 +1,5 @@
-# The papers' test sets on 37 million words, with fewer epochs, steps and seeds. The other settings are theirs, but for
-# DeepWalk's learning rate: at the paper's, so few epochs leave it untrained.
+# The papers' test sets on 37 million words, with fewer epochs, steps and seeds. Every other setting that they
+# state is theirs. They state no subsampling and no pruning of the graph.
 extends: quick
 
 notebooks:
@@ -28,8 +28,8 @@ models:
   rGLV: {x_max: 1000, alpha: 0.5, learning_rate: 0.06, epochs: 15}
   aW2V: {learning_rate: 0.015, subsample: 0.0001, epochs: 15}
   aGLV: {x_max: 1000, alpha: 0.5, learning_rate: 0.06, epochs: 15}
-  DW_id: {negatives: 64, learning_rate: 0.05, epochs: 3}
-  DW_log: {negatives: 64, learning_rate: 0.05, epochs: 3}
+  DW_id: {negatives: 64, learning_rate: 0.015, epochs: 8}
+  DW_log: {negatives: 64, learning_rate: 0.015, epochs: 8}
   VRS: {steps: 3000}
 graph: {min_count: 20, min_weight: 0.75}
 fusion: {epochs: 10, steps: 3000, min_count: 10}

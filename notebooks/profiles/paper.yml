@@ -1,5 +1,4 @@
-# The papers' own budgets, for a big machine or a cluster. A full run estimates the cost of the entity
-# paper's models in tables/costs.csv.
+# The papers' own budgets, for a big machine or a cluster. docs/reproduction.md estimates their cost.
 extends: full
 
 seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
@@ -10,8 +9,8 @@ models:
   rGLV: {epochs: 100}
   aW2V: {subsample: 0.001, epochs: 100}
   aGLV: {epochs: 100}
-  DW_id: {learning_rate: 0.015, epochs: 100}
-  DW_log: {learning_rate: 0.015, epochs: 100}
+  DW_id: {epochs: 100}
+  DW_log: {epochs: 100}
   VRS: {steps: 50000}
 fusion: {epochs: 30, steps: 15000}
 fusion_seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]

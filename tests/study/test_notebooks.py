@@ -31,6 +31,9 @@ def test_the_whole_reproduction_runs_on_tiny_data(tmp_path):
     assert set(pd.read_csv(tmp_path / "tables" / "entity_table1_similarity.csv")["model"]) == set(MODELS)
     assert len(pd.read_csv(tmp_path / "tables" / "attr2vec_table1_topics.csv").dropna(subset=["f1", "paper"])) == 21
     assert len(list((tmp_path / "figures").glob("*_figure?_*.png"))) == 4
+    costs = pd.read_csv(tmp_path / "tables" / "costs.csv", index_col="model")
+    scale = costs["core_hours_at_paper_budget"] / costs["core_hours"]
+    assert scale[["VRS", "cnn_static"]].tolist() == pytest.approx([50_000 / 40 * 10 / 2, 100 * 3], rel=1e-3)
     assert json.loads((tmp_path / "record.json").read_text())["notebooks"]["index"]["settings"]["seeds"] == [3, 4]
 
 

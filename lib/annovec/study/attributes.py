@@ -55,11 +55,10 @@ def task(study: Study) -> Step:
     return Step(topic_task, given, Given(labels, study.profile.topic_task), Given(is_test, "split"))
 
 
-def topic_scores(study: Study, inputs: dict[str, Any] = INPUTS) -> dict[tuple[str, str], list[pd.DataFrame]]:
-    """By input and classifier, for each seed, the F1 and precision of every test article."""
+def topic_grid(study: Study, inputs: dict[str, Any] = INPUTS) -> dict[tuple[str, str], list[Step]]:
     profile, articles = study.profile, task(study)
     options = {"dim": profile.attr_model["dim"], "epochs": profile.cnn_epochs}
-    grid = {
+    return {
         (name, classifier): [
             Step(
                 classify, articles, *(model and study.attribute_model(model, seed) for model in models),
@@ -70,7 +69,11 @@ def topic_scores(study: Study, inputs: dict[str, Any] = INPUTS) -> dict[tuple[st
         for name, (_, *models, use_tags) in inputs.items()
         for classifier in CLASSIFIERS
     }  # fmt: skip
-    return values(grid, "Classifying")
+
+
+def topic_scores(study: Study, inputs: dict[str, Any] = INPUTS) -> dict[tuple[str, str], list[pd.DataFrame]]:
+    """By input and classifier, for each seed, the F1 and precision of every test article."""
+    return values(topic_grid(study, inputs), "Classifying")
 
 
 def table1(study: Study, inputs: dict[str, Any] = INPUTS) -> pd.DataFrame:

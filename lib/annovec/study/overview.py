@@ -11,7 +11,6 @@ from annovec.report import pages
 from annovec.study import attributes, beyond, entity
 from annovec.study.context import Study
 from annovec.study.intervals import VERDICTS
-from annovec.study.profile import MODELS, Profile
 from annovec.text.corpus import Corpus, shards
 from annovec.text.sentences import STOP_CLASSES, mention_of_tokens, word_token
 
@@ -87,20 +86,6 @@ def against_paper(study: Study) -> pd.DataFrame:
     }
     kept = [part.query("dataset != 'average'").assign(panel=name) for name, part in parts.items()]
     return pd.concat(kept)[["panel", "dataset", "model", "paper", "ours"]]
-
-
-def costs(study: Study) -> pd.DataFrame:
-    """The processor time of one run of each model here, and scaled to the `paper` profile's training and seeds."""
-    paper, rows = Profile.load("paper"), []
-
-    def work(model: Any) -> float:
-        return getattr(model, "steps", model.epochs * getattr(model, "walks", 1))
-
-    for name, runs in study.entity_grid().items():
-        seconds = float(np.mean([run.seconds for run in runs]))
-        scale = work(paper.model(name)) / work(study.profile.model(name)) * len(paper.seeds)
-        rows.append((name, MODELS[name].__name__, seconds, seconds * scale / 3600))
-    return pd.DataFrame(rows, columns=["model", "trainer", "seconds_a_run", "core_hours_at_paper_budget"])
 
 
 def contents(study: Study) -> str:

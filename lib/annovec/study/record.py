@@ -38,11 +38,19 @@ def versions() -> dict[str, str]:
 def write(folder: Path, staged: Path, name: str, run: dict[str, Any], settings: Any) -> dict[str, str]:
     """Stage the folder's record with this run of a notebook added. Return the title of each notebook in it."""
     path = folder / "record.json"
-    notebooks = json.loads(path.read_text(encoding="utf-8"))["notebooks"] if path.exists() else {}
+    earlier = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+    notebooks = earlier.get("notebooks", {})
     values = asdict(settings) if is_dataclass(settings) and not isinstance(settings, type) else settings
     # A report is for sharing, so a path is recorded by its last part.
     values = {key: Path(value).name if isinstance(value, str) else value for key, value in values.items()}
-    notebooks[name] = run | {"code": code_digest("annovec.study.context"), "settings": values}
+    before = notebooks.get(name, {})
+    # A run that finds its steps cached says nothing of their cost, so the most that they have cost here is kept too.
+    alike = before.get("settings") == values and earlier["machine"] == machine()
+    most = {
+        f"most_{cost}": max(run[cost], before.get(f"most_{cost}", before[cost])) if alike else run[cost]
+        for cost in ("seconds", "peak_gb")
+    }
+    notebooks[name] = run | most | {"code": code_digest("annovec.study.context"), "settings": values}
     data = {key: one.get("sha256") or one.get("digest") or one["files"] for key, one in sources().items()}
     checksums = {key: value if isinstance(value, str) else digest(value) for key, value in data.items()}
     whole = {"versions": versions(), "machine": machine(), "sources": checksums, "notebooks": notebooks}

@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 
 from annovec.report import tables
-from annovec.study import entity
+from annovec.study import entity, stages
+from annovec.study.cache import Given, Step
 from annovec.study.context import Study
+from annovec.study.counting import whole_articles
 
 TRAINING: dict[str, tuple[str, dict[str, Any]]] = {
     "CBOW for skip-gram": ("rW2V", {"architecture": "cbow"}),
@@ -59,3 +61,16 @@ def table(study: Study) -> pd.DataFrame:
     }
     result["paper"] = [paper[score][model] for score, model in zip(result["score"], result["model"], strict=True)]
     return result.assign(explained=(result["changed"] - result["ours"]) / (result["paper"] - result["ours"]))
+
+
+def raw_skipgram(study: Study) -> pd.DataFrame:
+    """rW2V's first seed with other amounts of training, and on whole articles, as in the authors' raw sample."""
+    profile, seed = study.profile, study.profile.seeds[0]
+    model, articles = profile.model("rW2V"), Step(whole_articles, Given.corpus(study.corpus, mentions=False))
+    runs = [("sentences", study.entity_model("rW2V", seed, budget)) for budget in sorted({1.0, *profile.budgets})]
+    runs.append(("articles", Step(stages.fit, model, articles, seed)))
+    grid = {str(at): [run] for at, (_, run) in enumerate(runs)}
+    means = entity.similarity_runs(study, grid).query("dataset == 'average'").set_index("model")["pearson"]
+    google = {at: pd.Series(found[0]["b-a+x", "normal", "GA"]).mean() for at, found in entity.answers(grid).items()}
+    rows = [(unit, run.arguments[0].epochs, means[str(at)], google[str(at)]) for at, (unit, run) in enumerate(runs)]
+    return pd.DataFrame(rows, columns=["windows within", "epochs", "Table 1 mean", "Google analogies"])

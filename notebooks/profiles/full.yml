@@ -22,7 +22,7 @@ aliases: wikidata
 seeds: [0, 1, 2, 3, 4]
 side_seeds: [0]
 other_dim: 48
-budgets: [0.25, 2]
+budgets: [0.25, 0.5]
 models:
   rW2V: {learning_rate: 0.015, subsample: 0.0001, epochs: 15}
   rGLV: {x_max: 1000, alpha: 0.5, learning_rate: 0.06, epochs: 15}

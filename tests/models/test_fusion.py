@@ -20,11 +20,19 @@ def test_joined_cosines_mix_both_models_where_nothing_need_be_dropped():
     assert join(text, nodes, 0.3, centre=False, even=False).similarity("a", "b") == pytest.approx(expected, abs=1e-5)
 
 
-def test_evening_takes_the_root_of_each_components_spread():
-    matrix = np.random.default_rng(0).normal(size=(50, 4)) * [8, 4, 2, 1]
-    vectors = av.Embeddings(map(str, range(50)), matrix)
-    plain, even = (np.linalg.norm(join(vectors, vectors, 0.5, even=even).matrix, axis=0) for even in (False, True))
-    np.testing.assert_allclose(even / even[0], np.sqrt(plain / plain[0]), rtol=1e-4)
+def test_evening_takes_the_root_of_each_components_spread_before_and_after_the_join():
+    def evened(rows):
+        left, spread, _ = np.linalg.svd(rows, full_matrices=False)
+        return left * np.sqrt(spread)
+
+    def unit(rows):
+        return rows / np.linalg.norm(rows, axis=1, keepdims=True)
+
+    matrices = np.random.default_rng(0).normal(size=(2, 50, 4)) * [8, 4, 2, 1]
+    halves = [unit(evened(unit(matrix) - unit(matrix).mean(axis=0))) for matrix in matrices]
+    expected = unit(evened(np.hstack(halves))[:, :4])
+    found = join(*(av.Embeddings(map(str, range(50)), matrix) for matrix in matrices), 0.5).unit
+    np.testing.assert_allclose(found @ found.T, expected @ expected.T, atol=1e-4)
 
 
 def test_fusion_embeds_words_and_entities_repeatably(news_corpus):

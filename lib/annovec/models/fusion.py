@@ -63,18 +63,27 @@ def pmi_graph(graph: Graph) -> Graph:
 def join(text: Embeddings, nodes: Embeddings, graph_share: float, centre: bool = True, even: bool = True) -> Embeddings:
     """The leading components of both models' unit vectors, side by side. A key that is no node has a zero half.
 
-    Rare keys are noisy, so a key weighs by the root of its count. `even` takes the root of each component's spread.
+    `even` takes the root of each component's spread, in each half and again in the whole.
     """
-    halves = [unit_rows(model.unit - centre * np.average(model.unit, 0, _weights(model))) for model in (text, nodes)]
+    halves = [
+        unit_rows(_components(model.unit - centre * np.average(model.unit, 0, _weights(model)), _weights(model), even))
+        for model in (text, nodes)
+    ]
     node_rows = {key: row for row, key in enumerate(nodes.keys)}
     rows = np.array([node_rows.get(key, -1) for key in text.keys])
     graph_half = halves[1][rows] * (rows >= 0)[:, None]
     joined = np.hstack([np.sqrt(1 - graph_share) * halves[0], np.sqrt(graph_share) * graph_half])
+    return Embeddings(text.vocabulary, _components(joined, _weights(text), even)[:, : text.dim])
+
+
+def _components(rows: np.ndarray, weights: np.ndarray, even: bool) -> np.ndarray:
+    """The rows on their weighted principal axes, widest first."""
     with threadpool_limits(1):  # The same bits, whatever BLAS would do on more threads.
-        variances, axes = np.linalg.eigh((joined.T * _weights(text)) @ joined)
+        variances, axes = np.linalg.eigh((rows.T * weights) @ rows)
         scales = np.maximum(variances / max(variances[-1], 1e-12), 1e-6) ** (-0.25 * even)
-        return Embeddings(text.vocabulary, joined @ (axes * scales)[:, ::-1][:, : text.dim])
+        return rows @ (axes * scales)[:, ::-1]
 
 
 def _weights(vectors: Embeddings) -> np.ndarray:
-    return np.sqrt(np.maximum(vectors.vocabulary.counts, 1))
+    """Rare keys are noisy, so they have less say in the centre and the axes."""
+    return np.maximum(vectors.vocabulary.counts, 1) ** 0.75

@@ -39,7 +39,7 @@ category_sets: [ESSLLI_1a, ESSLLI_2c, Cities, Politicians, Companies, NewsCities
 kore: true
 
 attr_seeds: [0, 1, 2]
-attr_model: {dim: 200, epochs: 10, learning_rate: 0.05, x_max: 100, alpha: 0.75}
+attr_model: {dim: 200, epochs: 20, learning_rate: 0.05, x_max: 100, alpha: 0.75}
 dependencies: {min_count: 20}
 topic_task: reuters
-cnn_epochs: 5
+cnn_epochs: 10

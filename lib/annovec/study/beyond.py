@@ -34,9 +34,9 @@ def candidates(study: Study, seed: int) -> dict[str, Step]:
     machine = Step(stages.fit, Attr2Vec(profile.dim, profile.attr_model["epochs"]), counts, seed)
     return {
         "aW2V joined to VRS": Step(join, skipgram, verse, share, centre=False, even=False),
-        "the same, centred": Step(join, skipgram, verse, share, even=False),
-        "the same, evened": Step(join, skipgram, verse, share),
-        "the same, with PMI weights": Step(join, skipgram, nodes, share),
+        "aW2V and VRS centred": Step(join, skipgram, verse, share, even=False),
+        "aW2V and VRS evened": Step(join, skipgram, verse, share),
+        "aW2V and VERSE on PMI weights": Step(join, skipgram, nodes, share),
         "Fusion's skip-gram alone": words,
         "Fusion's VERSE alone": nodes,
         "Fusion, with less of the graph": Step(join, words, nodes, share / 2),

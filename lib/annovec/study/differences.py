@@ -29,6 +29,10 @@ def never_reset(runs: list[np.ndarray], count: int = PAPER_RUNS) -> float:
     return float(np.mean(np.logical_or.accumulate(right).mean(axis=1) / np.arange(1, count + 1)))
 
 
+def _table1_means(study: Study, grid: entity.Grid) -> pd.Series:
+    return entity.similarity_runs(study, grid).query("dataset == 'average'").groupby("model")["pearson"].mean()
+
+
 def table(study: Study) -> pd.DataFrame:
     """`explained` is the share of the gap between our value and the paper's that the change covers."""
     seeds, changes = study.profile.side_seeds, TRAINING | {_BOTH: ("rGLV", {"x_max": 100, "tied": True})}
@@ -36,8 +40,7 @@ def table(study: Study) -> pd.DataFrame:
     grid |= {
         name: [study.entity_model(model, seed, **change) for seed in seeds] for name, (model, change) in changes.items()
     }
-    means = entity.similarity_runs(study, grid).query("dataset == 'average'").groupby("model")["pearson"].mean()
-    answers = entity.answers(grid)
+    means, answers = _table1_means(study, grid), entity.answers(grid)
 
     def accuracy(name: str, formula: str = "b-a+x", reset: bool = True) -> float:
         runs = [run[formula, "normal", "GA"] for run in answers[name]]
@@ -69,8 +72,8 @@ def raw_skipgram(study: Study) -> pd.DataFrame:
     model, articles = profile.model("rW2V"), Step(whole_articles, Given.corpus(study.corpus, mentions=False))
     runs = [("sentences", study.entity_model("rW2V", seed, budget)) for budget in sorted({1.0, *profile.budgets})]
     runs.append(("articles", Step(stages.fit, model, articles, seed)))
-    grid = {str(at): [run] for at, (_, run) in enumerate(runs)}
-    means = entity.similarity_runs(study, grid).query("dataset == 'average'").set_index("model")["pearson"]
-    google = {at: pd.Series(found[0]["b-a+x", "normal", "GA"]).mean() for at, found in entity.answers(grid).items()}
-    rows = [(unit, run.arguments[0].epochs, means[str(at)], google[str(at)]) for at, (unit, run) in enumerate(runs)]
+    grid = {run.key: [run] for _, run in runs}
+    means = _table1_means(study, grid)
+    google = {key: pd.Series(found[0]["b-a+x", "normal", "GA"]).mean() for key, found in entity.answers(grid).items()}
+    rows = [(unit, run.arguments[0].epochs, means[run.key], google[run.key]) for unit, run in runs]
     return pd.DataFrame(rows, columns=["windows within", "epochs", "Table 1 mean", "Google analogies"])

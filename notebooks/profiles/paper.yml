@@ -3,6 +3,7 @@ extends: full
 
 seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
 side_seeds: [0, 1, 2]
+budgets: [0.25, 0.5]
 models:
   rW2V: {subsample: 0.001, epochs: 100}
   rGLV: {epochs: 100}

@@ -81,8 +81,7 @@ def losses(study: Study) -> pd.DataFrame:
 
 def curves(study: Study) -> pd.DataFrame:
     """The Table 1 mean of the first seed, trained anew for each multiple of the profile's training."""
-    seed, names = study.profile.seeds[0], list(study.entity_grid())
-    budgets = sorted({1.0, *study.profile.budgets})
+    seed, names, budgets = study.profile.seeds[0], list(study.entity_grid()), study.budgets
     grid = {name: [study.entity_model(name, seed, budget) for budget in budgets] for name in names}
     runs = similarity_runs(study, grid).query("dataset == 'average'")
     return runs.assign(budget=np.array(budgets)[runs["seed"]])[["model", "budget", "pearson"]]

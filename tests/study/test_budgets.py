@@ -1,0 +1,31 @@
+from pathlib import Path
+
+import pytest
+
+from annovec.study import attributes
+from annovec.study.context import Study
+
+TINY = str(Path(__file__).with_name("tiny.yml"))
+
+
+@pytest.mark.parametrize(("budget", "epochs", "walks"), [(1, 2, 8), (2, 4, 8), (0.5, 1, 8), (0.25, 2, 2)])
+def test_deepwalk_takes_fewer_walks_only_for_part_of_an_epoch(budget, epochs, walks):
+    study = Study(TINY, models={"DW_id": {"epochs": 2, "walks": 8}})
+    model = study.entity_model("DW_id", 0, budget).arguments[0]
+    assert (model.epochs, model.walks) == (epochs, walks)
+
+
+def test_the_attr2vec_curves_pass_through_the_tables():
+    study = Study(TINY, budgets=[3], attr_seeds=[0])
+    f1 = attributes.topic_curves(study).pivot(index=["input", "classifier"], columns="budget", values="f1")
+    table = attributes.table1(study).set_index(["input", "classifier"])["f1"]
+    assert f1[1].tolist() == pytest.approx(table[f1.index].tolist())
+    assert f1[1]["w_r+p_r"].tolist() == f1[3]["w_r+p_r"].tolist()
+    areas = attributes.area_curves(study).pivot(index="model", columns="budget", values="pr_auc")
+    assert areas[1].to_dict() == pytest.approx(attributes.figure3(study)[0].set_index("model")["pr_auc"].to_dict())
+
+
+def test_a_budget_lengthens_the_training_of_a_classifiers_vectors():
+    run = attributes.topic_grid(Study(TINY), budget=3)["w_i+p_i", "cnn_static"][0]
+    assert [vectors.arguments[0].epochs for vectors in run.arguments[1:]] == [6, 6]
+    assert run.options["epochs"] == 1

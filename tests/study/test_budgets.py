@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from annovec.study import attributes
+from annovec.study import attributes, differences, entity
 from annovec.study.context import Study
 
 TINY = str(Path(__file__).with_name("tiny.yml"))
@@ -29,3 +29,20 @@ def test_a_budget_lengthens_the_training_of_a_classifiers_vectors():
     run = attributes.topic_grid(Study(TINY), budget=3)["w_i+p_i", "cnn_static"][0]
     assert [vectors.arguments[0].epochs for vectors in run.arguments[1:]] == [6, 6]
     assert run.options["epochs"] == 1
+
+
+def test_the_entity_curves_pass_through_the_tables():
+    study = Study(TINY, budgets=[2, 0.5], seeds=[0])
+    means = entity.table1(study).query("dataset == 'average'")
+    assert entity.curves(study).query("budget == 1")["pearson"].tolist() == pytest.approx(means["pearson"].tolist())
+    google = entity.table2(study).query("formula == 'b-a+x' and variant == 'normal' and dataset == 'GA'")
+    curves = entity.analogy_curves(study).query("budget == 1 and questions == 'GA, normal'")
+    assert curves["accuracy"].tolist() == pytest.approx(google["accuracy"].tolist())
+
+
+def test_leaving_out_rare_words_starts_from_table_1_and_loses_pairs():
+    study = Study(TINY, seeds=[0])
+    mean = entity.table1(study).query("dataset == 'average' and model == 'rW2V'").iloc[0]
+    rows = differences.without_rare_words(study, (6,)).to_numpy()
+    assert rows[0].tolist() == pytest.approx([3, mean["pearson"], mean["found"]])
+    assert 0 < rows[1, 2] < rows[0, 2]

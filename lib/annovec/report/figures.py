@@ -68,6 +68,18 @@ def lines(
     return figure
 
 
+def by_budget(
+    table: pd.DataFrame, y: str, line: str, panel: str | None = None, *, level: float | None = None
+) -> Figure:
+    """`lines` against the column budget, on which each doubling is one step."""
+    figure, budgets = lines(table, "budget", y, line, panel, level=level, marker="o"), table["budget"].unique()
+    for axes in figure.axes:
+        axes.set_xscale("log", base=2)
+        axes.set_xticks(budgets, [f"{budget:g}" for budget in budgets])
+        axes.set_xlabel("multiple of our training")
+    return figure
+
+
 def maps(points: pd.DataFrame, panel: str | None = None, *, labels: bool = True) -> Figure:
     """Points with columns x, y, label and category, in a panel for each value of `panel`."""
     figure, panels = _panels(

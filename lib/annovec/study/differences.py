@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from annovec.evaluate.pairs import similarity
 from annovec.report import tables
 from annovec.study import entity, stages
 from annovec.study.cache import Given, Step
 from annovec.study.context import Study
 from annovec.study.counting import whole_articles
+from annovec.vectors.embeddings import Embeddings
 
 TRAINING: dict[str, tuple[str, dict[str, Any]]] = {
     "CBOW for skip-gram": ("rW2V", {"architecture": "cbow"}),
@@ -77,3 +79,15 @@ def raw_skipgram(study: Study) -> pd.DataFrame:
     google = {key: pd.Series(found[0]["b-a+x", "normal", "GA"]).mean() for key, found in entity.answers(grid).items()}
     rows = [(unit, run.arguments[0].epochs, means[run.key], google[run.key]) for unit, run in runs]
     return pd.DataFrame(rows, columns=["windows within", "epochs", "Table 1 mean", "Google analogies"])
+
+
+def without_rare_words(study: Study, least: tuple[int, ...] = (5, 10, 20)) -> pd.DataFrame:
+    """rW2V's first seed, scored only on the words that the corpus has at least so many times."""
+    step, rows = study.entity_model("rW2V", study.profile.seeds[0]), []
+    vectors = step.value
+    for count in sorted({step.arguments[0].min_count, *least}):
+        kept = np.flatnonzero(vectors.vocabulary.counts >= count)
+        common = Embeddings(vectors.vocabulary.take(kept), vectors.matrix[kept])
+        scores = [similarity(common, name) for name in study.profile.similarity_sets]
+        rows.append((count, np.mean([score.pearson for score in scores]), sum(score.found for score in scores)))
+    return pd.DataFrame(rows, columns=["words seen at least", "Table 1 mean", "pairs"])

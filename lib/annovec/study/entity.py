@@ -79,12 +79,27 @@ def losses(study: Study) -> pd.DataFrame:
                         columns=["model", "epoch", "loss"])  # fmt: skip
 
 
+def _by_budget(study: Study) -> Grid:
+    """The first seed, trained anew for each multiple of the profile's training."""
+    seed = study.profile.seeds[0]
+    return {name: [study.entity_model(name, seed, budget) for budget in study.budgets] for name in study.entity_grid()}
+
+
 def curves(study: Study) -> pd.DataFrame:
-    """The Table 1 mean of the first seed, trained anew for each multiple of the profile's training."""
-    seed, names, budgets = study.profile.seeds[0], list(study.entity_grid()), study.budgets
-    grid = {name: [study.entity_model(name, seed, budget) for budget in budgets] for name in names}
-    runs = similarity_runs(study, grid).query("dataset == 'average'")
-    return runs.assign(budget=np.array(budgets)[runs["seed"]])[["model", "budget", "pearson"]]
+    """The Table 1 mean at each budget."""
+    runs = similarity_runs(study, _by_budget(study)).query("dataset == 'average'")
+    return runs.assign(budget=np.array(study.budgets)[runs["seed"]])[["model", "budget", "pearson"]]
+
+
+def analogy_curves(study: Study) -> pd.DataFrame:
+    """Accuracy by b-a+x at each budget: on all of Google's questions, and typed on those about locations."""
+    rows = [
+        (f"{dataset}, {variant}", model, budget, pd.Series(run["b-a+x", variant, dataset]).mean())
+        for model, runs in answers(_by_budget(study)).items()
+        for budget, run in zip(study.budgets, runs, strict=True)
+        for variant, dataset in (("normal", "GA"), ("typed", "locations"))
+    ]
+    return pd.DataFrame(rows, columns=["questions", "model", "budget", "accuracy"])
 
 
 def table2(study: Study) -> pd.DataFrame:

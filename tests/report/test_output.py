@@ -35,3 +35,10 @@ def test_the_search_box_follows_what_is_typed():
     assert "&lt;b&gt;" not in answer.value
     name.value = "cot"
     assert "Nearest labels: cat" in answer.value
+
+
+def test_the_labels_of_close_points_do_not_cover_each_other():
+    points = pd.DataFrame({"x": [0, 0.02, 0.2, -3, 3], "y": [0, 0.02, 0.3, -3, 3], "category": "person"})
+    figure = figures.maps(points.assign(label=["Barack Obama", "president", "White House", "a", "b"]))
+    boxes = [text.get_window_extent() for text in figure.axes[0].texts]
+    assert [box.count_overlaps(boxes) for box in boxes] == [1] * 5

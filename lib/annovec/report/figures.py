@@ -10,11 +10,18 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import Bbox
 
 PALETTE = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555", "#8c6d31"]
 KIND_COLOURS = {"term": "#8a929c", "query": "#000000"} | dict(
     zip(("person", "location", "organization", "date"), PALETTE, strict=False)
 )
+_SIDES = [
+    ((0, 5), "center", "bottom"),
+    ((0, -5), "center", "top"),
+    ((6, 0), "left", "center"),
+    ((-6, 0), "right", "center"),
+]
 
 
 def colours(names: Any) -> dict[str, str]:
@@ -85,32 +92,40 @@ def maps(points: pd.DataFrame, panel: str | None = None, *, labels: bool = True)
     figure, panels = _panels(
         points, panel, 3 if labels else 4, (8, 5.5) if not panel else (3.4, 3.2) if labels else (2.5, 2.4)
     )
-    colour = colours(points["category"])
-    for axes, group in panels:
+    colour, drawn = colours(points["category"]), list(panels)
+    for axes, group in drawn:
         axes.scatter(
             group["x"],
             group["y"],
             np.where(group["category"] == "query", 70, 18),
             group["category"].map(colour).tolist(),
         )
-        if labels and len(group):
-            _label(axes, group)
         axes.margins(0.2 if labels and panel else 0.08)
         axes.set(xticks=[], yticks=[])
         axes.spines[:].set(visible=True, color="#c9ced6")
     _legend(figure, {name: value for name, value in colour.items() if name != "query"})
+    if labels:
+        figure.draw_without_rendering()  # Labels are placed by their size on the finished page.
+        for axes, group in drawn:
+            _label(axes, group)
     return figure
 
 
 def _label(axes: Any, points: pd.DataFrame) -> None:
-    """A label goes above its point, or below it if the nearest point lies above."""
+    """Each label in turn takes the side of its point where it covers the fewest points and earlier labels."""
     places = points[["x", "y"]].to_numpy()
-    apart = np.linalg.norm((places[:, None] - places) * [1, 3], axis=-1) + np.diag(np.full(len(places), np.inf))
-    for place, nearest, point in zip(places, places[apart.argmin(axis=1)], points.to_dict("records"), strict=True):
-        style = {"ha": "center", "fontsize": 8, "weight": "bold" if point["category"] == "query" else "normal"}
-        axes.annotate(
-            point["label"], place, (0, -12 if nearest[1] > place[1] else 6), textcoords="offset points", **style
-        )
+    taken = [Bbox([pixel, pixel]).padded(4) for pixel in axes.transData.transform(places)]
+    for place, point in zip(places, points.to_dict("records"), strict=True):
+        style = {"fontsize": 8, "weight": "bold" if point["category"] == "query" else "normal", "in_layout": False}
+        notes = [
+            axes.annotate(point["label"], place, offset, textcoords="offset points", ha=across, va=down, **style)
+            for offset, across, down in _SIDES
+        ]
+        boxes = [note.get_window_extent() for note in notes]
+        best = np.argmin([box.count_overlaps(taken) + (axes.bbox.count_contains(box.corners()) < 4) for box in boxes])
+        taken.append(boxes[best])
+        for note in notes[:best] + notes[best + 1 :]:
+            note.remove()
 
 
 def against_paper(table: pd.DataFrame) -> Figure:

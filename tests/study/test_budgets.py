@@ -37,7 +37,8 @@ def test_the_entity_curves_pass_through_the_tables():
     assert entity.curves(study).query("budget == 1")["pearson"].tolist() == pytest.approx(means["pearson"].tolist())
     google = entity.table2(study).query("formula == 'b-a+x' and variant == 'normal' and dataset == 'GA'")
     curves = entity.analogy_curves(study).query("budget == 1 and questions == 'GA, normal'")
-    assert curves["accuracy"].tolist() == pytest.approx(google["accuracy"].tolist())
+    for column in ("accuracy", "shared"):
+        assert curves[column].tolist() == pytest.approx(google[column].tolist())
 
 
 def test_leaving_out_rare_words_starts_from_table_1_and_loses_pairs():

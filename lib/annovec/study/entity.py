@@ -92,14 +92,15 @@ def curves(study: Study) -> pd.DataFrame:
 
 
 def analogy_curves(study: Study) -> pd.DataFrame:
-    """Accuracy by b-a+x at each budget: on all of Google's questions, and typed on those about locations."""
-    rows = [
-        (f"{dataset}, {variant}", model, budget, pd.Series(run["b-a+x", variant, dataset]).mean())
-        for model, runs in answers(_by_budget(study)).items()
-        for budget, run in zip(study.budgets, runs, strict=True)
-        for variant, dataset in (("normal", "GA"), ("typed", "locations"))
-    ]
-    return pd.DataFrame(rows, columns=["questions", "model", "budget", "accuracy"])
+    """Accuracy by b-a+x at each budget, on Google's questions and typed on those about locations, as in `table2`."""
+    results, rows = answers(_by_budget(study)), []
+    for variant, dataset in (("normal", "GA"), ("typed", "locations")):
+        shared = known_to_all(results, part := ("b-a+x", variant, dataset))
+        for model, runs in results.items():
+            for budget, run in zip(study.budgets, runs, strict=True):
+                correct = pd.Series(run[part])
+                rows.append((f"{dataset}, {variant}", model, budget, correct.mean(), correct[shared].mean()))
+    return pd.DataFrame(rows, columns=["questions", "model", "budget", "accuracy", "shared"])
 
 
 def table2(study: Study) -> pd.DataFrame:

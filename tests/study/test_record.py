@@ -14,3 +14,12 @@ def test_a_cached_run_keeps_the_cost_of_the_run_that_did_the_work_on_this_machin
     assert after(8, 1) == (8, 900, 4)
     monkeypatch.setattr(record, "machine", lambda: {"processor": "another"})
     assert after(50, 2) == (50, 50, 2)
+
+
+def test_no_notebook_inherits_its_cost_from_another_machine(tmp_path, monkeypatch):
+    for processor, seconds in (("slow", 900), ("fast", 50)):
+        monkeypatch.setattr(record, "machine", lambda processor=processor: {"processor": processor})
+        for name in ("first", "second"):
+            record.write(tmp_path, tmp_path, name, {"title": name, "seconds": seconds, "peak_gb": 1}, {})
+    entries = json.loads((tmp_path / "record.json").read_text())["notebooks"].values()
+    assert [(entry["machine"]["processor"], entry["most_seconds"]) for entry in entries] == [("fast", 50)] * 2

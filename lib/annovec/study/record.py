@@ -43,10 +43,11 @@ def write(folder: Path, staged: Path, name: str, run: dict[str, Any], settings: 
     values = asdict(settings) if is_dataclass(settings) and not isinstance(settings, type) else settings
     # A report is for sharing, so a path is recorded by its last part.
     values = {key: Path(value).name if isinstance(value, str) else value for key, value in values.items()}
-    before = notebooks.get(name, run) if earlier.get("machine") == machine() else run
+    before = notebooks[name] if notebooks.get(name, {}).get("machine") == machine() else run
     # A run that finds its steps cached says nothing of their cost, so the most that they have cost here is kept too.
     most = {f"most_{cost}": max(run[cost], before.get(f"most_{cost}", before[cost])) for cost in ("seconds", "peak_gb")}
-    notebooks[name] = run | most | {"code": code_digest("annovec.study.context"), "settings": values}
+    notebooks[name] = run | most | {"machine": machine(), "code": code_digest("annovec.study.context")}
+    notebooks[name]["settings"] = values
     data = {key: one.get("sha256") or one.get("digest") or one["files"] for key, one in sources().items()}
     checksums = {key: value if isinstance(value, str) else digest(value) for key, value in data.items()}
     whole = {"versions": versions(), "machine": machine(), "sources": checksums, "notebooks": notebooks}

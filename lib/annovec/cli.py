@@ -15,7 +15,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         "run", help="run notebooks and write a report", epilog="Example: annovec run your-corpus -p corpus=news.csv"
     )
     command.add_argument("notebooks", nargs="*", metavar="NOTEBOOK", help="by default, the whole reproduction")
-    command.add_argument("--profile", default="quick", metavar="NAME_OR_FILE", help="quick, full, paper or a YAML file")
+    command.add_argument(
+        "--profile", default="quick", metavar="NAME_OR_FILE", help="such as quick, full or a YAML file"
+    )
     command.add_argument("-p", dest="parameters", action="append", default=[], metavar="NAME=VALUE", help="in YAML")
     command.add_argument("--out", metavar="DIR", help="the report's folder; by default, one under reports/")
     options = parser.parse_args(arguments)

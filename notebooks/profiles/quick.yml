@@ -24,7 +24,7 @@ seeds: [0, 1]
 side_seeds: [0]        # for variants: another dimension, sqrt weights, the released code, new models
 dim: 100
 other_dim: 32          # for the claim that the dimension does not change the ranking
-budgets: [0.25]        # multiples of the training below, for the learning curves of both papers
+budgets: [0.25]        # multiples of the training below, for the learning curves
 models:                # arguments of Word2Vec, GloVe, DeepWalk and Verse
   rW2V: {window: 10, negatives: 8, min_count: 3, subsample: 0.001, add_contexts: false, learning_rate: 0.05, epochs: 8}
   rGLV: {x_max: 10, alpha: 0.5, learning_rate: 0.15, epochs: 12}

@@ -94,7 +94,7 @@ def test_make_mine_takes_an_awkward_path_and_keeps_names_as_text(tmp_path):
         (["-p", "graph={window: -1}"], "window must be"),
         (["-p", "dim=0"], "dim must be"),
         (["-p", "seeds"], "NAME=VALUE"),
-        (["--profile", "slow"], "full, paper, quick"),
+        (["--profile", "slow"], "full, longer, paper, quick"),
         (["table9"], "no notebook 'table9'"),
         (["your-corpus"], "set the parameter corpus"),
         (["your-corpus", "-p", "corpus=a.csv", "-p", "epochs=many"], "epochs must be"),

@@ -63,15 +63,27 @@ def ranking(table: pd.DataFrame, score: str, name: str = "model") -> str:
     return ", ".join(f"{row[name]} ({row[score]:.3f})" for row in ordered.to_dict("records")) or "none"
 
 
+def _verdict(verdict: str) -> str:
+    colour = {"holds": "#0a7a4b", "contradicted": "#b3401c", "inconclusive": "#68707a"}[verdict]
+    return f'<td><b style="color:{colour}">{verdict}</b></td>'
+
+
+def show_verdicts_by_budget(verdicts: pd.DataFrame) -> None:
+    heads = ["", "claim", *(f"{budget:g}× our training" for budget in verdicts["budget"].unique())]
+    lines = ["<tr>" + "".join(f"<th>{head}</th>" for head in heads) + "</tr>"]
+    for (name, claim), rows in verdicts.groupby(["id", "claim"], sort=False):
+        lines.append(f"<tr><th>{name}</th><td>{escape(str(claim))}</td>{''.join(map(_verdict, rows['verdict']))}</tr>")
+    show_html(f"<table>{''.join(lines)}</table>")
+
+
 def show_verdicts(verdicts: pd.DataFrame) -> None:
-    colours = {"holds": "#0a7a4b", "contradicted": "#b3401c", "inconclusive": "#68707a"}
     heads = ["", "claim", "verdict", "tests that hold", "deciding test", "difference (95% interval)"]
     lines = ["<tr>" + "".join(f"<th>{head}</th>" for head in heads) + "</tr>"]
     for row in verdicts.to_dict("records"):
         interval = "{difference:+.3f} ({low:+.3f} to {high:+.3f})".format(**row) if pd.notna(row["low"]) else "–"
         lines.append(
-            f'<tr><th>{row["id"]}</th><td>{escape(row["claim"])}</td><td><b style="color:{colours[row["verdict"]]}">'
-            f"{row['verdict']}</b></td><td>{row['tests_holding']}</td><td>{escape(row['deciding_test'])}</td>"
+            f"<tr><th>{row['id']}</th><td>{escape(row['claim'])}</td>{_verdict(row['verdict'])}"
+            f"<td>{row['tests_holding']}</td><td>{escape(row['deciding_test'])}</td>"
             f'<td style="white-space:nowrap">{interval}</td></tr>'
         )
     show_html(f"<table>{''.join(lines)}</table>")

@@ -55,14 +55,13 @@ def task(study: Study) -> Step:
     return Step(topic_task, given, Given(labels, study.profile.topic_task), Given(is_test, "split"))
 
 
-def topic_grid(study: Study, inputs: dict[str, Any] = INPUTS, budget: float = 1) -> dict[tuple[str, str], list[Step]]:
-    """`budget` multiplies the training of the vectors, not of the classifiers."""
+def topic_grid(study: Study, inputs: dict[str, Any] = INPUTS) -> dict[tuple[str, str], list[Step]]:
     profile, articles = study.profile, task(study)
     options = {"dim": profile.attr_model["dim"], "epochs": profile.cnn_epochs}
     return {
         (name, classifier): [
             Step(
-                classify, articles, *(model and study.attribute_model(model, seed, budget) for model in models),
+                classify, articles, *(model and study.attribute_model(model, seed) for model in models),
                 use_tags=use_tags, classifier=classifier, seed=seed, **options,
             )
             for seed in profile.attr_seeds
@@ -114,42 +113,14 @@ def held_out_curves(study: Study) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["input", "classifier", "epoch", "held-out F1"])
 
 
-def topic_curves(study: Study) -> pd.DataFrame:
-    """The CNNs' test F1 for the first seed, on word and tag vectors trained anew for each budget."""
-    inputs = {name: INPUTS[name] for name in ("w_r+p_r", "w_i+p_i", "w_j+p_j")}
-    grid = {
-        (name, classifier, budget): runs[:1]
-        for budget in study.budgets
-        for (name, classifier), runs in topic_grid(study, inputs, budget).items()
-        if classifier.startswith("cnn")
-    }
-    rows = [(*cell, 100 * runs[0]["f1"].mean()) for cell, runs in values(grid, "Classifying").items()]
-    return pd.DataFrame(rows, columns=["input", "classifier", "budget", "f1"])
-
-
-def _rankings(study: Study, runs: list[tuple[int, float]]) -> dict[str, list[Ranking]]:
-    """For each seed and budget, each model's ranking of the pairs that both know."""
-    names = {"attr2vec": "dependency", "GloVe": "glove"}
-    models = values(
-        {key: [study.attribute_model(name, *run) for run in runs] for key, name in names.items()}, "Training"
-    )
-    firsts = [found[0] for found in models.values()]
-    return {key: [similar_against_related(one, shared_with=firsts) for one in found] for key, found in models.items()}
-
-
 def rankings(study: Study) -> dict[str, list[Ranking]]:
-    return _rankings(study, [(seed, 1) for seed in study.profile.attr_seeds])
-
-
-def area_curves(study: Study) -> pd.DataFrame:
-    """Figure 3's areas for the first seed, trained anew for each budget."""
-    found = _rankings(study, [(study.profile.attr_seeds[0], budget) for budget in study.budgets])
-    rows = [
-        (model, budget, run.area)
-        for model, runs in found.items()
-        for budget, run in zip(study.budgets, runs, strict=True)
-    ]
-    return pd.DataFrame(rows, columns=["model", "budget", "pr_auc"])
+    """Each model's ranking of the pairs that both know."""
+    seeds, names = study.profile.attr_seeds, {"attr2vec": "dependency", "GloVe": "glove"}
+    models = values(
+        {key: [study.attribute_model(name, seed) for seed in seeds] for key, name in names.items()}, "Training"
+    )
+    firsts = [runs[0] for runs in models.values()]
+    return {key: [similar_against_related(run, shared_with=firsts) for run in runs] for key, runs in models.items()}
 
 
 def figure3(study: Study) -> tuple[pd.DataFrame, pd.DataFrame]:

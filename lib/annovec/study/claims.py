@@ -43,7 +43,8 @@ def above(scores: Samples, pairs: str, where: str) -> list[Test]:
     return [Test(f"{first} > {second} ({where})", scores[first] - scores[second]) for first, second in sides]
 
 
-def _entity_claims(study: Study) -> Decided:
+def entity_claims(study: Study) -> Decided:
+    """E1 to E11 in turn. A claim's models are trained only once it is asked for."""
     grid, profile = study.entity_grid(), study.profile
     similarity = samples.similarity(study, grid)
     yield "E1", above(similarity["average"], "rW2V>rGLV aW2V>aGLV", "Table 1 mean")
@@ -111,7 +112,7 @@ def f1_samples(study: Study, inputs: dict) -> dict[str, Samples]:
     return found
 
 
-def _attr2vec_claims(study: Study) -> Decided:
+def attr2vec_claims(study: Study) -> Decided:
     f1 = f1_samples(study, attributes.INPUTS)
     cnn, logistic = samples.average(f1[name] for name in _CNNS), f1["logistic_regression"]
     yield "A1", [Test(f"mean of the CNNs > logistic regression ({name})", cnn[name] - logistic[name]) for name in cnn]
@@ -156,9 +157,13 @@ def describe(tests: list[Test]) -> pd.DataFrame:
     )
 
 
+def describe_all(decided: dict[str, list[Test]]) -> pd.DataFrame:
+    return pd.concat({claim: describe(tests) for claim, tests in decided.items()}, names=["id"]).reset_index(level=0)
+
+
 def decide(study: Study) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The verdict on each claim, and every test behind them."""
-    decided = dict([*_entity_claims(study), *_attr2vec_claims(study)])
+    decided = dict([*entity_claims(study), *attr2vec_claims(study)])
     rows = []
     for claim, tests in decided.items():
         verdict, found = intervals.verdict(tests), [test.verdict for test in tests]
@@ -168,5 +173,4 @@ def decide(study: Study) -> tuple[pd.DataFrame, pd.DataFrame]:
         shown = (worst.name, worst.difference[0], *worst.interval) if worst else ("", np.nan, np.nan, np.nan)
         rows.append((claim, CLAIMS[claim], verdict, f"{found.count('holds')} of {len(found)}", *shown))
     columns = ["id", "claim", "verdict", "tests_holding", "deciding_test", "difference", "low", "high"]
-    every = pd.concat({claim: describe(tests) for claim, tests in decided.items()}, names=["id"]).reset_index(level=0)
-    return pd.DataFrame(rows, columns=columns), every
+    return pd.DataFrame(rows, columns=columns), describe_all(decided)

@@ -70,11 +70,6 @@ class Study:
         write_text(note, content_key(corpus))
         return corpus
 
-    @property
-    def budgets(self) -> list[float]:
-        """The points of a learning curve, as multiples of the profile's training."""
-        return sorted({1.0, *self.profile.budgets})
-
     def text(self, entities: bool) -> Step:
         return Step(stages.sentences, Given.corpus(self.corpus, mentions=entities), entities)
 
@@ -85,10 +80,9 @@ class Study:
     def entity_model(self, name: str, seed: int, budget: float = 1, **changes: Any) -> Step:
         """One of the entity paper's seven models, perhaps with other settings or a multiple of its training."""
         model = self.profile.model(name, **changes)
-        length = "steps" if name == "VRS" else "epochs"
-        if name.startswith("DW") and budget * model.epochs % 1:  # Fewer walks stand in for part of an epoch.
-            length = "walks"
-        model = replace(model, **{length: _times(budget, getattr(model, length))})
+        if budget != 1:
+            length = "steps" if name == "VRS" else "walks" if name.startswith("DW") else "epochs"
+            model = replace(model, **{length: max(1, round(budget * getattr(model, length)))})
         if name.endswith("W2V"):
             return Step(stages.fit, model, self.text(name == "aW2V"), seed)
         if name.endswith("GLV"):
@@ -98,10 +92,9 @@ class Study:
     def entity_grid(self) -> dict[str, list[Step]]:
         return {name: [self.entity_model(name, seed) for seed in self.profile.seeds] for name in MODELS}
 
-    def attribute_model(self, name: str, seed: int, budget: float = 1, **changes: Any) -> Step:
+    def attribute_model(self, name: str, seed: int, **changes: Any) -> Step:
         """A model of the attr2vec paper. These see the whole text, with stop words and punctuation."""
         corpus, settings = Given.corpus(self.corpus, mentions=False), self.profile.attr_model | changes
-        settings["epochs"] = _times(budget, settings["epochs"])
         if name == "dependency":
             return Step(
                 stages.fit, Attr2Vec(**settings), Step(dependency_counts, corpus, **self.profile.dependencies), seed
@@ -114,7 +107,3 @@ class Study:
         is_glove = name.startswith(("glove", "tied"))
         model = GloVe(**settings, tied=name.startswith("tied")) if is_glove else Attr2Vec(**settings)
         return Step(stages.fit, model, counts, seed)
-
-
-def _times(budget: float, length: int) -> int:
-    return max(1, round(budget * length))

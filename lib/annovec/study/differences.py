@@ -72,7 +72,7 @@ def raw_skipgram(study: Study) -> pd.DataFrame:
     """rW2V's first seed with other amounts of training, and on whole articles, as in the authors' raw sample."""
     profile, seed = study.profile, study.profile.seeds[0]
     model, articles = profile.model("rW2V"), Step(whole_articles, Given.corpus(study.corpus, mentions=False))
-    runs = [("sentences", study.entity_model("rW2V", seed, budget)) for budget in study.budgets]
+    runs = [("sentences", study.entity_model("rW2V", seed, budget)) for budget in sorted({1.0, *profile.budgets})]
     runs.append(("articles", Step(stages.fit, model, articles, seed)))
     grid = {run.key: [run] for _, run in runs}
     means = _table1_means(study, grid)

@@ -79,28 +79,13 @@ def losses(study: Study) -> pd.DataFrame:
                         columns=["model", "epoch", "loss"])  # fmt: skip
 
 
-def _by_budget(study: Study) -> Grid:
-    """The first seed, trained anew for each multiple of the profile's training."""
-    seed = study.profile.seeds[0]
-    return {name: [study.entity_model(name, seed, budget) for budget in study.budgets] for name in study.entity_grid()}
-
-
 def curves(study: Study) -> pd.DataFrame:
-    """The Table 1 mean at each budget."""
-    runs = similarity_runs(study, _by_budget(study)).query("dataset == 'average'")
-    return runs.assign(budget=np.array(study.budgets)[runs["seed"]])[["model", "budget", "pearson"]]
-
-
-def analogy_curves(study: Study) -> pd.DataFrame:
-    """Accuracy by b-a+x at each budget, on Google's questions and typed on those about locations, as in `table2`."""
-    results, rows = answers(_by_budget(study)), []
-    for variant, dataset in (("normal", "GA"), ("typed", "locations")):
-        shared = known_to_all(results, part := ("b-a+x", variant, dataset))
-        for model, runs in results.items():
-            for budget, run in zip(study.budgets, runs, strict=True):
-                correct = pd.Series(run[part])
-                rows.append((f"{dataset}, {variant}", model, budget, correct.mean(), correct[shared].mean()))
-    return pd.DataFrame(rows, columns=["questions", "model", "budget", "accuracy", "shared"])
+    """The Table 1 mean of the first seed, trained anew for each multiple of the profile's training."""
+    seed, names = study.profile.seeds[0], list(study.entity_grid())
+    budgets = sorted({1.0, *study.profile.budgets})
+    grid = {name: [study.entity_model(name, seed, budget) for budget in budgets] for name in names}
+    runs = similarity_runs(study, grid).query("dataset == 'average'")
+    return runs.assign(budget=np.array(budgets)[runs["seed"]])[["model", "budget", "pearson"]]
 
 
 def table2(study: Study) -> pd.DataFrame:

@@ -3,8 +3,10 @@ import os
 import numpy as np
 import pandas as pd
 import pytest
+from reports import TINY
 
 import annovec as av
+from annovec.cli import main
 from annovec.files import data_home
 
 NEWS = [
@@ -41,3 +43,11 @@ def planted():
     """Sentences that each draw on one of eight topics. Word `t3w7` belongs to topic 3."""
     random = np.random.default_rng(0)
     return [[f"t{topic}w{word}" for word in random.integers(40, size=10)] for topic in random.integers(8, size=7000)]
+
+
+@pytest.fixture(scope="session")
+def tiny_report(tmp_path_factory):
+    """The whole reproduction on 40 articles. Tests read it, and copy it before they change it."""
+    folder = tmp_path_factory.mktemp("report")
+    assert main(["run", "--profile", TINY, "--out", str(folder)]) == 0
+    return folder

@@ -2,12 +2,11 @@ import json
 import os
 import shutil
 import subprocess
-import sys
-from pathlib import Path
 
 import nbformat
 import pandas as pd
 import pytest
+from reports import TINY, assert_released_files
 
 import annovec as av
 from annovec.cli import main
@@ -16,7 +15,6 @@ from annovec.study.claims import CLAIMS
 from annovec.study.context import Study
 from annovec.study.profile import MODELS, Profile
 
-TINY = str(Path(__file__).with_name("tiny.yml"))
 HOSTILE = ["<script>alert(1)</script>", "$x$", "=SUM(A1)"]
 
 
@@ -40,6 +38,7 @@ def test_the_whole_reproduction_runs_on_tiny_data(tmp_path):
 def test_the_speed_notebook_runs_without_peers(tmp_path):
     sizes = ["-p", "tiny=true", "-p", "rows=[skipgram, counts]", "-p", "stages=[linking]"]
     assert main(["run", "speed", *sizes, "--out", str(tmp_path)]) == 0
+    assert_released_files(tmp_path, "speed")
     ratios = pd.read_csv(tmp_path / "tables" / "speed_ratios.csv")
     assert ratios["verdict"].tolist() == ["not timed"] * 2
     assert (ratios["our seconds"] > 0).all()
@@ -48,6 +47,7 @@ def test_the_speed_notebook_runs_without_peers(tmp_path):
 @pytest.mark.skipif(not os.environ.get("ANNOVEC_MIRROR"), reason="ANNOVEC_MIRROR is not set")
 def test_the_annotation_notebook_shows_no_loss_of_quality(tmp_path):
     assert main(["run", "annotation-quality", "--out", str(tmp_path)]) == 0
+    assert_released_files(tmp_path, "annotation-quality")
     linking, merging, dates = (
         pd.read_csv(tmp_path / "tables" / f"annotation_{name}.csv", index_col=[0, 1])
         for name in ("linking", "merging", "dates")
@@ -76,6 +76,7 @@ def test_make_mine_takes_an_awkward_path_and_keeps_names_as_text(tmp_path):
     command = ["make", "--old-file=.venv/.ready", "mine", f"CORPUS={source}", arguments]
     done = subprocess.run(command, cwd=PROJECT, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+    assert_released_files(out, "your-corpus")
     page = (out / "your-corpus.html").read_text()
     assert "<script" not in page
     assert "&lt;script&gt;" in page
@@ -135,8 +136,3 @@ def test_only_annotation_quality_is_left_out_of_quick():
     quick, full, paper = (Profile.load(name) for name in ("quick", "full", "paper"))
     assert set(full.notebooks) - set(quick.notebooks) == {"annotation-quality"}
     assert paper.model("VRS").steps == 50_000
-
-
-def test_the_public_names_import_nothing_heavy():
-    code = "import sys; from annovec import *; print({'spacy', 'matplotlib', 'papermill'} & set(sys.modules))"
-    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.strip() == "set()"

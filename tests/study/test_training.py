@@ -1,14 +1,11 @@
-from pathlib import Path
-
 import pandas as pd
 import pytest
+from reports import TINY, assert_released_files
 
 from annovec.cli import main
 from annovec.study import attributes, claims, differences, entity, training
 from annovec.study.context import Study
 from annovec.study.profile import MODELS
-
-TINY = str(Path(__file__).with_name("tiny.yml"))
 
 
 def test_a_budget_lengthens_every_vector_model_and_nothing_else():
@@ -27,6 +24,7 @@ def test_a_budget_lengthens_every_vector_model_and_nothing_else():
 
 def test_the_curves_pass_through_the_tables_and_the_verdicts(tmp_path):
     assert main(["run", "more-training", "--profile", TINY, "--out", str(tmp_path), "-p", "budgets=[2]"]) == 0
+    assert_released_files(tmp_path, "more-training")
     scores, topics, tests = (
         pd.read_csv(tmp_path / "tables" / f"training_{name}.csv") for name in ("entity", "topics", "tests")
     )

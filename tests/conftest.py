@@ -7,7 +7,7 @@ from reports import TINY
 
 import annovec as av
 from annovec.cli import main
-from annovec.files import data_home
+from annovec.io.files import data_home
 
 NEWS = [
     ("Barack Obama met Angela Merkel in Berlin on March 3, 2016. They discussed trade. Obama praised Germany.", "bbc"),

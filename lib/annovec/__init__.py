@@ -3,16 +3,18 @@
 from importlib import import_module
 from typing import Any
 
+from annovec.runtime import fingerprint as _  # noqa: F401  It notes the source that this process loads.
+
 __version__ = "0.1.0"
 
 # Each name is imported on first use, so that `import annovec` and every worker process start at once.
 _HOMES = {
     "read_documents": "text.documents",
-    "annotate": "annotation",
+    "annotate": "text.annotate",
     "Corpus": "text.corpus",
     "window_counts": "counts.window",
     "dependency_counts": "counts.dependency",
-    "entity_graph": "counts.network",
+    "entity_graph": "counts.entity_graph",
     "Graph": "counts.graph",
     "Word2Vec": "models.word2vec",
     "GloVe": "models.glove",
@@ -21,8 +23,8 @@ _HOMES = {
     "Verse": "models.verse",
     "Fusion": "models.fusion",
     "Embeddings": "vectors.embeddings",
-    "InputError": "errors",
-    "cluster": "parallel",
+    "InputError": "runtime.errors",
+    "cluster": "runtime.parallel",
 }
 _SUBMODULES = ["evaluate", "legacy"]
 __all__ = [*_HOMES, *_SUBMODULES]

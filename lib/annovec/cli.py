@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from annovec import __version__
-from annovec.errors import InputError
+from annovec.runtime.errors import InputError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

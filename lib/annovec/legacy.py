@@ -11,12 +11,12 @@ import numpy as np
 
 from annovec.counts.graph import Graph
 from annovec.counts.rows import Counts
-from annovec.errors import InputError
-from annovec.files import PathLike
+from annovec.io.files import PathLike
+from annovec.io.table_files import read_lines
 from annovec.kernels.factorize import Contexts
-from annovec.keys import TERM, Vocabulary, term_key
-from annovec.tables import read_lines
+from annovec.runtime.errors import InputError
 from annovec.text.sentences import Sentences, as_sentences
+from annovec.vectors.vocabulary import TERM, Vocabulary, term_key
 
 __all__ = ["read_annotated_text", "read_cooccurrences", "read_graph"]
 

@@ -9,8 +9,8 @@ from sklearn.metrics import average_precision_score
 import annovec as av
 from annovec.datasets import benchmarks
 from annovec.evaluate import analogies, categories, relatedness
-from annovec.evaluate.pairs import rank_pairs
-from annovec.keys import Vocabulary
+from annovec.evaluate.word_pairs import rank_pairs
+from annovec.vectors.vocabulary import Vocabulary
 
 
 def at_cosines(**cosines):

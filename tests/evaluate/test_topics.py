@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.special import logit
 
-from annovec.errors import InputError
 from annovec.evaluate.topics import article_scores, best_threshold
+from annovec.runtime.errors import InputError
 
 
 def test_scores_of_exact_partial_generous_wrong_and_empty_predictions():

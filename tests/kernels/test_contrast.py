@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from annovec.kernels import contrast, simd
-from annovec.models.pairs import noise_table
+from annovec.models.pair_trainer import noise_table
 
 DIM, RATE, STATE = 5, 1e-2, np.uint64(3)
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import annovec as av
-from annovec.keys import Vocabulary
 from annovec.models.blocks import Blocks
 from annovec.models.training import Training
+from annovec.vectors.vocabulary import Vocabulary
 
 
 @pytest.mark.parametrize("threads", [1, 3])

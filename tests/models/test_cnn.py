@@ -3,9 +3,9 @@ from copy import deepcopy
 import numpy as np
 import pytest
 
-from annovec.errors import DivergenceError, InputError
-from annovec.kernels.cnn import adam
+from annovec.kernels.convolution import adam
 from annovec.models.cnn import Articles, Cnn
+from annovec.runtime.errors import DivergenceError, InputError
 
 MODEL = Cnn(widths=(1, 3, 4), maps=5)
 

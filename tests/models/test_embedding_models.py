@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 import annovec as av
-from annovec.errors import DivergenceError
 from annovec.kernels.factorize import Contexts
-from annovec.keys import Vocabulary
 from annovec.models.training import schedule
+from annovec.runtime.errors import DivergenceError
+from annovec.vectors.vocabulary import Vocabulary
 
 MODELS = {
     "skipgram": av.Word2Vec(dim=16, epochs=3),

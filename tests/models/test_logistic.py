@@ -3,8 +3,8 @@ import pytest
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
-from annovec.errors import InputError
 from annovec.models.logistic import l1_path
+from annovec.runtime.errors import InputError
 
 
 @pytest.mark.filterwarnings("ignore:.*penalty")

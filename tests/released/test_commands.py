@@ -12,7 +12,7 @@ import yaml
 from reports import RELEASED, TINY, assert_released_files
 
 from annovec.cli import main
-from annovec.files import PROJECT
+from annovec.io.files import PROJECT
 
 
 @pytest.mark.parametrize("name", RELEASED["parameters"])

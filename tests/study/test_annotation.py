@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from annovec.annotation import annotate
 from annovec.datasets import gold
-from annovec.evaluate.annotation import linking
+from annovec.evaluate.mention_scores import linking
 from annovec.study import annotation as study
+from annovec.text.annotate import annotate
 
 pytestmark = pytest.mark.skipif(not os.environ.get("ANNOVEC_MIRROR"), reason="ANNOVEC_MIRROR is not set")
 

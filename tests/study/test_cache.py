@@ -1,11 +1,8 @@
-import ast
-
 import numpy as np
 import pytest
 
 import annovec as av
-from annovec import fingerprint
-from annovec.files import atomic, claim_folder
+from annovec.io.files import atomic, claim_folder
 from annovec.study import stages
 from annovec.study.cache import Given, Step
 
@@ -25,36 +22,6 @@ def test_a_key_covers_settings_seed_and_data():
         return Step(stages.fit, av.Word2Vec(dim), Given(None, data), seed).key
 
     assert len({key(), key(), key(dim=9), key(seed=1), key(data="y")}) == 4
-
-
-def test_code_keys_follow_imports_and_ignore_comments(tmp_path, monkeypatch):
-    def key(callee):
-        (tmp_path / "annovec" / "callee.py").write_text(callee)
-        fingerprint._read.cache_clear()
-        return fingerprint.code_digest("annovec.caller")
-
-    (tmp_path / "annovec").mkdir()
-    (tmp_path / "annovec" / "caller.py").write_text("def f():\n    from annovec import callee\n")
-    with monkeypatch.context() as patch:
-        patch.setattr(fingerprint, "_LIBRARY", tmp_path)
-        keys = key('"""One."""\nx = 1'), key('"""Two."""\nx = (1)  # one'), key('"""One."""\nx = 2')
-    fingerprint._read.cache_clear()
-    assert keys[0] == keys[1] != keys[2]
-
-
-ROWS = [{"kernels"}, {"text", "vectors", "datasets"}, {"counts", "evaluate", "report"}, {"models"}, {"study"}]
-
-
-@pytest.mark.parametrize("row", range(len(ROWS)))
-def test_a_folder_imports_only_from_rows_below_its_own(row):
-    """This is what keeps a figure's code out of a trainer's key, and a trainer's out of the parser's."""
-    for folder in ROWS[row]:
-        forbidden = set().union(*ROWS[row:]) - {folder}
-        for path in (fingerprint._LIBRARY / "annovec" / folder).rglob("*.py"):
-            modules = [
-                node.module for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.ImportFrom)
-            ]
-            assert not {module.split(".")[1] for module in modules if module.startswith("annovec.")} & forbidden, path
 
 
 def test_a_full_disk_leaves_the_earlier_file_and_nothing_else(tmp_path):

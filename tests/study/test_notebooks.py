@@ -10,7 +10,7 @@ from reports import TINY, assert_released_files
 
 import annovec as av
 from annovec.cli import main
-from annovec.files import PROJECT
+from annovec.io.files import PROJECT
 from annovec.study.claims import CLAIMS
 from annovec.study.context import Study
 from annovec.study.profile import MODELS, Profile

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from annovec.annotation import annotate
+from annovec.text.annotate import annotate
 
 WEDNESDAY = "2016-11-09"
 ABSOLUTE = {

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from annovec import Embeddings, InputError
-from annovec.keys import Vocabulary
 from annovec.vectors import store
+from annovec.vectors.vocabulary import Vocabulary
 
 
 @pytest.fixture

@@ -10,14 +10,14 @@ import pandas as pd
 import pyarrow as pa
 
 from annovec.counts.rows import Counts
-from annovec.errors import InputError
 from annovec.kernels.factorize import Contexts
 from annovec.kernels.tally import Rows
-from annovec.keys import Vocabulary
+from annovec.runtime.errors import InputError
 from annovec.text.corpus import Shard
 from annovec.text.sentences import CorpusSentences, Numbering, Sentences, mention_of_tokens
+from annovec.vectors.vocabulary import Vocabulary
 
-OF_TOKENS = ("pos", "tag", "entity")
+OF_TOKENS = ("pos", "tag", "entity", "entity_kind")
 """`pos` and `tag` are the same fine-grained tag, under either name."""
 _NOT_ATTRIBUTES = {"id", "text", "spans"}
 
@@ -50,8 +50,9 @@ class Attributes:
         def number(name: str, values: Sequence[str]) -> dict[int, float]:
             return {variables.setdefault((name, value), len(variables)): 1 / len(values) for value in values}
 
-        of_tokens = {name: _token_values(sentences, name) for name in names if name in OF_TOKENS}
-        of_documents = {name: _document_values(sentences, name, columns) for name in names if name not in OF_TOKENS}
+        by_token = set(OF_TOKENS) - ({"entity_kind"} & set(columns))  # A column of that name keeps its meaning.
+        of_tokens = {name: _token_values(sentences, name) for name in names if name in by_token}
+        of_documents = {name: _document_values(sentences, name, columns) for name in names if name not in by_token}
         token_class, token_sets = _combine(of_tokens, len(sentences.tokens), number)
         document_class, document_sets = _combine(of_documents, int(sentences.documents.max(initial=0)) + 1, number)
         keys = [f"{name}/{value}" for name, value in variables]
@@ -118,10 +119,10 @@ def _token_values(sentences: CorpusSentences, name: str) -> Coded:
 
     def column(shard: Shard) -> np.ndarray:
         tags = shard.read("tokens", ["tag"])["tag"]
-        if name != "entity":
+        if name in ("pos", "tag"):
             return numbering(tags)
-        mentions = shard.read("mentions", ["first", "stop", "key"])
-        return np.append(numbering(mentions["key"]), 0).astype(np.int32)[mention_of_tokens(mentions, len(tags))]
+        mentions = shard.read("mentions", ["first", "stop", "key" if name == "entity" else "kind"])
+        return np.append(numbering(mentions[2]), 0).astype(np.int32)[mention_of_tokens(mentions, len(tags))]
 
     return sentences.select(column), [(value,) if value else () for value in numbering.keys]
 

@@ -10,11 +10,11 @@ import pyarrow as pa
 from annovec.counts.attributes import Attributes
 from annovec.counts.rows import Counts, total
 from annovec.counts.window import check_count_settings
-from annovec.errors import InputError
 from annovec.kernels.tally import Rows, sum_rows
-from annovec.keys import Vocabulary
+from annovec.runtime.errors import InputError
 from annovec.text.corpus import Corpus, shards
 from annovec.text.sentences import Numbering, any_token
+from annovec.vectors.vocabulary import Vocabulary
 
 # The paper writes Stanford's labels. These are spaCy's where they differ; the rest are the same.
 STANFORD = {

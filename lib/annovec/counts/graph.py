@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from annovec.display import summary_html
-from annovec.errors import InputError
-from annovec.keys import Vocabulary
+from annovec.runtime.errors import InputError
+from annovec.vectors.summary import summary_html
+from annovec.vectors.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from annovec.display import summary_html
 from annovec.kernels.factorize import Contexts
 from annovec.kernels.tally import Rows, empty_rows, sum_rows
-from annovec.keys import Vocabulary
+from annovec.vectors.summary import summary_html
+from annovec.vectors.vocabulary import Vocabulary
 
 
 def no_contexts() -> Contexts:

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from annovec import checks
 from annovec.counts.attributes import Attributes
 from annovec.counts.rows import Counts, total
 from annovec.kernels.tally import Rows, count_windows, empty_rows
-from annovec.parallel import spread
+from annovec.runtime import checks
+from annovec.runtime.parallel import spread
 from annovec.text.sentences import Sentences, as_sentences
 
 SHARD_PAIRS = 40_000_000
@@ -25,8 +25,9 @@ def window_counts(
 ) -> Counts:
     """Count each pair of words within `window` of each other in a sentence, at 1/distance.
 
-    `attributes` names any of "pos", "entity", "year" and the documents' columns; each combination of their values
-    makes its own row. Words rarer than `min_count` go before distances are taken, and rows under `min_weight` after.
+    `attributes` names any of "pos", "entity", "entity_kind", "year" and the documents' columns. Each combination of
+    their values makes its own row. Words rarer than `min_count` are dropped before distances are taken, and rows under
+    `min_weight` after.
     """
     check_count_settings(window, min_count, min_weight)
     if threads is not None:

@@ -6,17 +6,25 @@ from pathlib import Path
 
 import pandas as pd
 
-from annovec.datasets.sources import fetch
-from annovec.files import PROJECT
+from annovec.datasets.sources import checksum, fetch
+from annovec.io.files import PROJECT
 
 SIMILARITY = ["Similarity353", "Relatedness353", "MEN", "RG65", "RareWord", "SimLex-999", "MTurk"]
 ANALOGY = ["google", "msr"]
 CATEGORIES = ["ESSLLI_1a", "ESSLLI_2c", "Cities", "Politicians", "Companies"]
 OUR_CATEGORIES = ["NewsCities", "NewsPoliticians", "NewsCompanies"]
+OUR_SETS = PROJECT / "data" / "entities"
 LOCATION_SECTIONS = ["capital-common-countries", "capital-world", "city-in-state"]
 
 _KINDS = {"Cities": "location", "Politicians": "person", "Companies": "organization"}
 _WHEEL_NAMES = {"Similarity353": "ws353_similarity", "Relatedness353": "ws353_relatedness"}
+
+
+def origin(name: str) -> str | Path:
+    """What fixes the content of a set: our own file, or the checksum of its source."""
+    if name in OUR_CATEGORIES:
+        return OUR_SETS / f"{name.removeprefix('News').lower()}.tsv"
+    return checksum("entity-paper-sets" if name in [*CATEGORIES, "SimLex-999"] else "word-benchmarks")
 
 
 def word_pairs(name: str) -> pd.DataFrame:
@@ -40,7 +48,7 @@ def categories(name: str) -> pd.DataFrame:
     """label and category. Entity sets add kind, and the paper's add the Wikidata id."""
     plain = name.removeprefix("News")
     if name in OUR_CATEGORIES:
-        return _tabs(PROJECT / "data" / "entities" / f"{plain.lower()}.tsv").assign(kind=_KINDS[plain])
+        return _tabs(Path(origin(name))).assign(kind=_KINDS[plain])
     file = name.lower() if name in _KINDS else name.replace("ESSLLI", "ESSLI")
     table = _tabs(fetch("entity-paper-sets")[f"clustering/{file}.csv"])
     if name not in _KINDS:

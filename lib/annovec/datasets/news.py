@@ -70,4 +70,10 @@ def _distinct(table: pd.DataFrame) -> pd.DataFrame:
     return table[table["text"].str.strip() != ""].drop_duplicates("text").reset_index(drop=True)
 
 
+def sample(documents: pd.DataFrame, size: int) -> pd.DataFrame:
+    """The same random `size` documents every time, in their order."""
+    return documents.sample(min(size, len(documents)), random_state=0).sort_index()
+
+
 CORPORA: dict[str, Callable[[], pd.DataFrame]] = {"news-articles": news_articles, "allsides-bbc": allsides_with_bbc}
+CORPUS_SOURCES = {"news-articles": ["news-articles"], "allsides-bbc": ["allsides", "bbc"]}

@@ -14,18 +14,27 @@ from typing import Any
 
 import yaml
 
-from annovec.errors import InputError
-from annovec.files import PROJECT, atomic, data_home
-from annovec.fingerprint import file_digest
+from annovec.io.files import PROJECT, atomic, data_home
+from annovec.io.hashing import digest, file_digest
+from annovec.runtime.errors import InputError
 
 RAW_URL = "https://raw.githubusercontent.com/{repository}/{commit}/{path}"
 ARCHIVE_URL = "https://github.com/{repository}/archive/{commit}.tar.gz"
 
 
-@cache
+_parsed = cache(yaml.safe_load)
+
+
 def sources() -> dict[str, dict[str, Any]]:
     """Every source by name, with its credit, terms and checksums."""
-    return yaml.safe_load((PROJECT / "data" / "sources.yml").read_text(encoding="utf-8"))
+    return _parsed((PROJECT / "data" / "sources.yml").read_text(encoding="utf-8"))
+
+
+def checksum(*names: str) -> str:
+    """A key for the content of these sources. It needs no download."""
+    listed = [sources()[name] for name in names]
+    sums = [source.get("sha256") or source.get("digest") or digest(source["files"]) for source in listed]
+    return sums[0] if len(sums) == 1 else digest(sums)
 
 
 def fetch(name: str) -> dict[str, Path]:
@@ -33,7 +42,7 @@ def fetch(name: str) -> dict[str, Path]:
     source = sources()[name]
     if "wheel" in source:
         return {source["wheel"]: _wheel(name, source)}
-    return {path: _raw_file(name, source, path, checksum) for path, checksum in source["files"].items()}
+    return {path: _raw_file(name, source, path, sha256) for path, sha256 in source["files"].items()}
 
 
 def archive_members(name: str) -> dict[str, bytes]:
@@ -66,15 +75,15 @@ def _members(path: Path, pattern: str) -> Iterator[tuple[str, bytes]]:
                 yield below_top, stream.read()
 
 
-def _raw_file(name: str, source: dict[str, Any], path: str, checksum: str) -> Path:
+def _raw_file(name: str, source: dict[str, Any], path: str, sha256: str) -> Path:
     below = f"{source['repository']}/{source['commit']}/{source.get('folder', '')}{path}"
     local = _mirrored(below) or _downloads() / below
     if local.exists():
-        _check(name, local, file_digest(local), checksum)
+        _check(name, local, file_digest(local), sha256)
         return local
     with atomic(local) as scratch:
         _download(name, RAW_URL.format(**source, path=source.get("folder", "") + path), scratch)
-        _check(name, local, file_digest(scratch), checksum)
+        _check(name, local, file_digest(scratch), sha256)
     return local
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from annovec.datasets import benchmarks
-from annovec.evaluate import files, sets
+from annovec.evaluate import set_files, sets
 from annovec.vectors.embeddings import Embeddings
 
 _BLOCK = 4096
@@ -41,7 +41,7 @@ def analogy(
     `typed` admits only answers of the right one's kind. `as_printed` uses a - b + x, as the entity paper prints it.
     `locations` keeps the sections whose answers are places. A question counts if every model knows its four words.
     """
-    table = sets.load(questions, benchmarks.ANALOGY, benchmarks.questions, files.read_questions)
+    table = sets.load(questions, benchmarks.ANALOGY, benchmarks.questions, set_files.read_questions)
     if locations:
         table = table[table["section"].isin(benchmarks.LOCATION_SECTIONS)].reset_index(drop=True)
     every = [question_rows(model, table) for model in sets.everyone(vectors, shared_with)]

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from annovec import checks
 from annovec.datasets import benchmarks
-from annovec.evaluate import files, sets
-from annovec.keys import ENTITY_KINDS
+from annovec.evaluate import set_files, sets
+from annovec.runtime import checks
 from annovec.vectors.embeddings import Embeddings, unit_rows
+from annovec.vectors.vocabulary import ENTITY_KINDS
 
 ALGORITHMS = ("k-means", "agglomerative")
 
@@ -43,7 +43,7 @@ def categorization(
     """Cluster the items' unit vectors into as many clusters as there are classes."""
     checks.one_of("algorithm", algorithm, ALGORITHMS)
     names = benchmarks.CATEGORIES + benchmarks.OUR_CATEGORIES
-    table = sets.load(items, names, benchmarks.categories, files.read_categories)
+    table = sets.load(items, names, benchmarks.categories, set_files.read_categories)
     every = [item_vectors(model, table) for model in sets.everyone(vectors, shared_with)]
     known = np.all([np.isfinite(matrix[:, 0]) for matrix in every], axis=0)
     return cluster(table, np.where(known[:, None], every[0], np.nan), algorithm, seed)

@@ -6,8 +6,8 @@ from typing import TypeAlias
 
 import pandas as pd
 
-from annovec.errors import InputError
-from annovec.files import PathLike
+from annovec.io.files import PathLike
+from annovec.runtime.errors import InputError
 from annovec.vectors.embeddings import Embeddings
 
 TestSet: TypeAlias = PathLike | pd.DataFrame

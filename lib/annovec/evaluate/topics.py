@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit
 
-from annovec.errors import InputError
+from annovec.runtime.errors import InputError
 
 THRESHOLDS = np.arange(1, 20) / 20
 

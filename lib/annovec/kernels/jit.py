@@ -6,7 +6,7 @@ from typing import Any
 
 import numba
 
-from annovec.fingerprint import code_digest
+from annovec.runtime.fingerprint import code_digest
 
 # Everything in fast-math but "nnan" and "ninf": a diverging model must be able to show it.
 _FLAGS = {"contract", "reassoc", "nsz", "arcp", "afn"}

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from annovec import checks
 from annovec.counts.rows import Counts
-from annovec.errors import InputError
 from annovec.kernels import factorize, simd
 from annovec.models.training import Training, check_basics, schedule
+from annovec.runtime import checks
+from annovec.runtime.errors import InputError
 
 _PART_BYTES = 400_000
 """The rows of two parts should fit in one core's cache."""

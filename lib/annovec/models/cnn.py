@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.special import expit, logit
 
-from annovec.errors import DivergenceError, InputError
-from annovec.kernels import cnn as kernels
-from annovec.parallel import progress
+from annovec.kernels import convolution as kernels
+from annovec.runtime.errors import DivergenceError, InputError
+from annovec.runtime.parallel import progress
 
 _PREDICT_BATCH = 1024
 

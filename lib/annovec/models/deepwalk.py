@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from annovec import checks
 from annovec.counts.graph import Graph, as_graph
 from annovec.kernels.examples import walk
 from annovec.kernels.random import alias_tables
 from annovec.models.training import Training
 from annovec.models.word2vec import Reader, check_sampling, train_skipgram
+from annovec.runtime import checks
 from annovec.text.sentences import Sentences
 from annovec.vectors.embeddings import Embeddings
 

@@ -1,17 +1,20 @@
 """Fusion: one vector for each word and entity, from both the annotated text and its graph."""
 
+import operator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from annovec import checks
+from annovec.counts.entity_graph import entity_graph
 from annovec.counts.graph import Graph
-from annovec.counts.network import entity_graph
-from annovec.errors import InputError
 from annovec.models.training import Training
 from annovec.models.verse import Verse
 from annovec.models.word2vec import Word2Vec
+from annovec.runtime import checks
+from annovec.runtime.errors import InputError
 from annovec.text.corpus import Corpus
 from annovec.vectors.embeddings import Embeddings, unit_rows
 
@@ -41,11 +44,18 @@ class Fusion:
 
     def fit(self, corpus: Corpus, seed: int = 0, threads: int | None = None) -> Embeddings:
         """Train on a corpus. The history is skip-gram's, and `provenance["graph_history"]` is VERSE's."""
-        training, (text_model, graph_model) = Training(self, seed, threads), self.parts()
-        training.reserve(1)
-        graph = pmi_graph(entity_graph(corpus, min_count=self.min_count))
-        text = text_model.fit(corpus.sentences(entities=True), seed, threads)
-        nodes = graph_model.fit(graph, seed, threads)
+        Training(self, seed, threads).reserve(1)
+        return self.stages(corpus, operator.call, lambda model, data: model.fit(data, seed, threads))
+
+    def stages(self, corpus: Any, call: Callable[..., Any], train: Callable[[Any, Any], Any]) -> Any:
+        """`fit` in stages. A study passes a `call` and a `train` that keep the result of each stage."""
+        text_model, graph_model = self.parts()
+        graph = call(pmi_graph, call(entity_graph, corpus, min_count=self.min_count))
+        text = train(text_model, call(Corpus.sentences, corpus, entities=True))
+        return call(self.combine, text, train(graph_model, graph))
+
+    def combine(self, text: Embeddings, nodes: Embeddings) -> Embeddings:
+        training = Training(self, text.provenance["seed"], text.provenance["threads"])
         training.history = text.history
         vectors = training.result(text.vocabulary, join(text, nodes, self.graph_share).matrix)
         vectors.provenance["graph_history"] = nodes.history

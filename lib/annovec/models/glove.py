@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from annovec import checks
 from annovec.counts.rows import Counts
-from annovec.errors import InputError
 from annovec.kernels import factorize, simd
 from annovec.models.blocks import Blocks, check_least_squares
 from annovec.models.training import Training
+from annovec.runtime import checks
+from annovec.runtime.errors import InputError
 from annovec.vectors.embeddings import Embeddings
 
 

@@ -13,8 +13,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy.special import logit
 
-from annovec.errors import InputError
 from annovec.kernels.jit import kernel
+from annovec.runtime.errors import InputError
 
 _MAX_STEPS, _MAX_HALVINGS, _MAX_SWEEPS = 50, 20, 200
 _NEWCOMERS = 32

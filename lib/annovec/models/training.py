@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from annovec import __version__, checks
-from annovec.errors import DivergenceError
+from annovec import __version__
 from annovec.kernels import simd
-from annovec.keys import Vocabulary
-from annovec.parallel import cores, progress
+from annovec.runtime import checks
+from annovec.runtime.errors import DivergenceError
+from annovec.runtime.parallel import cores, progress
 from annovec.vectors.embeddings import Embeddings
+from annovec.vectors.vocabulary import Vocabulary
 
 MAX_DIM = 2048
 RUNAWAY = 1e4

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from annovec import checks
 from annovec.counts.graph import Graph, as_graph
 from annovec.kernels import simd
 from annovec.kernels.examples import walk
 from annovec.models.deepwalk import edge_tables
-from annovec.models.pairs import CHUNK, PairTrainer
+from annovec.models.pair_trainer import CHUNK, PairTrainer
 from annovec.models.training import Training
 from annovec.models.word2vec import check_sampling
+from annovec.runtime import checks
 from annovec.vectors.embeddings import Embeddings
 
 

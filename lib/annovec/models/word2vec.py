@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from annovec import checks
-from annovec.errors import InputError
 from annovec.kernels import contrast, examples, simd
 from annovec.kernels.merge import merge_copies
-from annovec.models.pairs import CHUNK, PairTrainer, batch_size, noise_table
+from annovec.models.pair_trainer import CHUNK, PairTrainer, batch_size, noise_table
 from annovec.models.training import Training, check_basics
+from annovec.runtime import checks
+from annovec.runtime.errors import InputError
 from annovec.text.sentences import Sentences, as_sentences
 from annovec.vectors.embeddings import Embeddings
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from annovec.display import NO_MATH
 from annovec.report.figures import colours
 from annovec.vectors.embeddings import Embeddings
+from annovec.vectors.summary import NO_MATH
 
 _WIDTH, _HEIGHT, _MARGIN = 900, 600, 30
 _STYLE = """<style>

@@ -9,8 +9,8 @@ import matplotlib
 import pandas as pd
 from IPython.display import HTML, Image, display
 
-from annovec.display import NO_MATH
-from annovec.files import PROJECT, atomic, claim_folder, write_text
+from annovec.io.files import PROJECT, atomic, claim_folder, write_text
+from annovec.vectors.summary import NO_MATH
 
 matplotlib.rcParams.update(
     {

@@ -5,7 +5,7 @@ from html import escape
 
 import pandas as pd
 
-from annovec.files import PROJECT
+from annovec.io.files import PROJECT
 from annovec.report.output import show_html
 
 

@@ -6,12 +6,12 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from annovec.annotation import annotate
 from annovec.datasets import gold
-from annovec.evaluate.annotation import Score, assigned, b_cubed, counted, linking, matching, overlaps
-from annovec.files import data_home
+from annovec.evaluate.mention_scores import Score, assigned, b_cubed, counted, linking, matching, overlaps
+from annovec.io.files import data_home
+from annovec.text.annotate import annotate
 from annovec.text.corpus import Corpus, shards
-from annovec.wikidata import starter_table
+from annovec.text.names.wikidata import starter_table
 
 
 @dataclass(frozen=True)

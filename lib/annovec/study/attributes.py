@@ -5,16 +5,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from annovec.annotation import annotate
 from annovec.datasets.reuters import aptemod
-from annovec.errors import InputError
 from annovec.evaluate.maps import project
-from annovec.evaluate.pairs import Ranking, similar_against_related
-from annovec.files import data_home
+from annovec.evaluate.word_pairs import Ranking, similar_against_related
+from annovec.io.files import data_home
 from annovec.report import tables
+from annovec.runtime.errors import InputError
 from annovec.study.cache import Given, Step, values
 from annovec.study.context import Study
 from annovec.study.topics import CLASSIFIERS, classify, topic_task
+from annovec.text.annotate import annotate
 
 # An input's embedding, the models that give its word and its tag vectors (None is random), and whether it has tags.
 INPUTS: dict[str, tuple[str, str | None, str | None, bool]] = {

@@ -6,7 +6,7 @@ Candidates are chosen on MEN and the even-numbered entity items. The other sets 
 import numpy as np
 import pandas as pd
 
-from annovec.counts.network import entity_graph
+from annovec.counts.entity_graph import entity_graph
 from annovec.datasets import benchmarks
 from annovec.evaluate import relatedness
 from annovec.models.attr2vec import Attr2Vec

@@ -11,9 +11,10 @@ from typing import Any
 import joblib
 from threadpoolctl import threadpool_limits
 
-from annovec.files import atomic, data_home, write_text
-from annovec.fingerprint import code_digest, digest
-from annovec.parallel import spread
+from annovec.io.files import atomic, data_home, write_text
+from annovec.io.hashing import digest
+from annovec.runtime.fingerprint import code_digest
+from annovec.runtime.parallel import spread
 from annovec.text.corpus import Corpus, content_key
 from annovec.vectors.embeddings import Embeddings
 
@@ -32,7 +33,7 @@ class Given:
     @classmethod
     def corpus(cls, corpus: Corpus, *, mentions: bool = True) -> "Given":
         """A step that does not read the `mentions` survives a change of linker."""
-        return cls(corpus, content_key(corpus, mentions=mentions))
+        return cls(corpus, content_key(corpus))
 
 
 class Step:

@@ -7,14 +7,14 @@ import numpy as np
 
 from annovec.counts.graph import Graph
 from annovec.kernels import simd
-from annovec.keys import TERM, Vocabulary
 from annovec.models.deepwalk import edge_tables
-from annovec.models.pairs import CHUNK, PairTrainer
+from annovec.models.pair_trainer import CHUNK, PairTrainer
 from annovec.models.training import Training
 from annovec.models.verse import sample_edges
 from annovec.models.word2vec import Reader, Word2Vec
 from annovec.text.sentences import Sentences
 from annovec.vectors.embeddings import Embeddings
+from annovec.vectors.vocabulary import TERM, Vocabulary
 
 
 def train_jointly(model: Word2Vec, text: Sentences, graph: Graph, seed: int) -> Embeddings:

@@ -7,24 +7,25 @@ from typing import Any
 
 import pandas as pd
 
-from annovec.annotation import annotate
 from annovec.counts.dependency import dependency_counts
-from annovec.counts.network import entity_graph
+from annovec.counts.entity_graph import entity_graph
 from annovec.counts.window import window_counts
 from annovec.datasets.news import CORPORA
 from annovec.datasets.sources import sources
-from annovec.errors import InputError
-from annovec.files import data_home, write_text
-from annovec.fingerprint import code_digest, digest
+from annovec.io.files import data_home, write_text
+from annovec.io.hashing import digest
 from annovec.models.attr2vec import Attr2Vec
 from annovec.models.glove import GloVe
-from annovec.parallel import use_cluster
 from annovec.report.output import Report
+from annovec.runtime.errors import InputError
+from annovec.runtime.fingerprint import code_digest
+from annovec.runtime.parallel import use_cluster
 from annovec.study import stages
 from annovec.study.cache import Given, Step
 from annovec.study.counting import corpus_counts
 from annovec.study.parameters import from_namespace
 from annovec.study.profile import MODELS, Profile
+from annovec.text.annotate import annotate
 from annovec.text.corpus import Corpus, content_key
 from annovec.text.documents import read_documents
 from annovec.text.parse import pipeline_version
@@ -55,7 +56,7 @@ class Study:
         profile, built_in = self.profile, self.profile.corpus in CORPORA
         name = profile.corpus if built_in else f"own-{digest(str(Path(profile.corpus).resolve()))}"
         folder = data_home() / "work" / "corpora" / (f"{name}-{profile.documents}" if profile.documents else name)
-        code = code_digest("annovec.annotation", "annovec.datasets.news")
+        code = code_digest("annovec.text.annotate", "annovec.datasets.news")
         recipe = digest(code, sources(), profile.aliases or None, pipeline_version("en_core_web_sm"))
         note = folder / f"made-{recipe}"
         fixed = built_in and profile.aliases in (None, "", "wikidata")

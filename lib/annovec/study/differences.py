@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from annovec.evaluate.pairs import similarity
+from annovec.evaluate.word_pairs import similarity
 from annovec.report import tables
 from annovec.study import entity, stages
 from annovec.study.cache import Given, Step

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from annovec.datasets import benchmarks
-from annovec.errors import InputError
 from annovec.evaluate.categories import name_vector
 from annovec.evaluate.maps import neighbours, project
 from annovec.report import tables
+from annovec.runtime.errors import InputError
 from annovec.study import items
 from annovec.study.cache import Step, compute, values
 from annovec.study.context import Study

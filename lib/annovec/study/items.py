@@ -5,14 +5,14 @@ import pandas as pd
 
 from annovec.counts.graph import Graph
 from annovec.datasets import benchmarks
-from annovec.evaluate import analogies, categories, pairs
+from annovec.evaluate import analogies, categories, word_pairs
 from annovec.vectors.embeddings import Embeddings
 
 ANALOGY_SETS = {"GA": "google", "MSR": "msr"}
 
 
 def cosines(vectors: Embeddings, sets: tuple[str, ...]) -> dict[str, np.ndarray]:
-    return {name: pairs.cosines(vectors, benchmarks.word_pairs(name)) for name in sets}
+    return {name: word_pairs.cosines(vectors, benchmarks.word_pairs(name)) for name in sets}
 
 
 def answers(vectors: Embeddings) -> dict[tuple[str, str, str], np.ndarray]:

@@ -8,21 +8,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from annovec import checks
-from annovec.annotation import annotate
 from annovec.counts.graph import Graph
-from annovec.errors import InputError
 from annovec.evaluate.maps import project
-from annovec.files import data_home
-from annovec.fingerprint import digest
-from annovec.keys import TERM
+from annovec.io.files import data_home
+from annovec.io.hashing import digest
 from annovec.models.fusion import Fusion
-from annovec.parallel import cores, use_cluster
+from annovec.runtime import checks
+from annovec.runtime.errors import InputError
+from annovec.runtime.parallel import cores, use_cluster
 from annovec.study.cache import Given, Step
 from annovec.study.parameters import check_values, from_namespace
+from annovec.text.annotate import annotate
 from annovec.text.corpus import Corpus, shards
 from annovec.text.documents import read_documents
 from annovec.vectors.embeddings import Embeddings
+from annovec.vectors.vocabulary import TERM
 
 _SMALL = 200_000
 """In a corpus of fewer tokens, every word gets a vector."""

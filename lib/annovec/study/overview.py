@@ -6,7 +6,7 @@ import nbformat
 import numpy as np
 import pandas as pd
 
-from annovec.files import PROJECT, write_text
+from annovec.io.files import PROJECT, write_text
 from annovec.report import pages
 from annovec.study import attributes, beyond, entity
 from annovec.study.context import Study

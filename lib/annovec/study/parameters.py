@@ -7,7 +7,7 @@ from collections.abc import Collection
 from dataclasses import fields
 from typing import Any
 
-from annovec.errors import InputError
+from annovec.runtime.errors import InputError
 
 _IPYTHON = {"In", "Out", "exit", "quit", "get_ipython", "open"}
 

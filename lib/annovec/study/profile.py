@@ -7,19 +7,19 @@ from typing import Any
 
 import yaml
 
-from annovec import checks
 from annovec.counts.dependency import dependency_counts
-from annovec.counts.network import check_graph_settings, entity_graph
+from annovec.counts.entity_graph import check_graph_settings, entity_graph
 from annovec.counts.window import check_count_settings, window_counts
 from annovec.datasets import benchmarks
-from annovec.errors import InputError
-from annovec.files import PROJECT
+from annovec.io.files import PROJECT
 from annovec.models.attr2vec import Attr2Vec
 from annovec.models.deepwalk import DeepWalk
 from annovec.models.fusion import Fusion
 from annovec.models.glove import GloVe
 from annovec.models.verse import Verse
 from annovec.models.word2vec import Word2Vec
+from annovec.runtime import checks
+from annovec.runtime.errors import InputError
 from annovec.study.parameters import check_name, check_values
 
 PROFILES = PROJECT / "notebooks" / "profiles"

@@ -13,9 +13,10 @@ import psutil
 
 from annovec import __version__
 from annovec.datasets.sources import sources
-from annovec.files import write_text
-from annovec.fingerprint import code_digest, digest
-from annovec.parallel import cores
+from annovec.io.files import write_text
+from annovec.io.hashing import digest
+from annovec.runtime.fingerprint import code_digest
+from annovec.runtime.parallel import cores
 
 _PACKAGES = ["numpy", "numba", "scipy", "pandas", "pyarrow", "scikit-learn", "spacy", "en_core_web_sm", "papermill"]
 

@@ -16,10 +16,10 @@ import yaml
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 
-from annovec.errors import InputError
-from annovec.files import PROJECT, claim_folder, write_text
+from annovec.io.files import PROJECT, claim_folder, write_text
 from annovec.report import pages
 from annovec.report.output import reports_folder
+from annovec.runtime.errors import InputError
 from annovec.study import record
 from annovec.study.mine import Mine
 from annovec.study.parameters import check_name, check_values

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from annovec.keys import Vocabulary
 from annovec.text.corpus import Corpus
 from annovec.text.sentences import Numbering, Sentences
+from annovec.vectors.vocabulary import Vocabulary
 
 
 def fit(model: Any, data: Any, seed: int) -> Any:

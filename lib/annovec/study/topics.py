@@ -12,10 +12,10 @@ from scipy.special import logit
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
-from annovec.errors import InputError
 from annovec.evaluate.topics import article_scores, best_threshold
 from annovec.models.cnn import Articles, Cnn, Network
 from annovec.models.logistic import l1_path
+from annovec.runtime.errors import InputError
 from annovec.text.corpus import Corpus
 from annovec.text.sentences import Numbering
 from annovec.vectors.embeddings import Embeddings

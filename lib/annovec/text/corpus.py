@@ -1,7 +1,7 @@
 """A stored corpus: documents, tokens and mentions in Parquet shards, and a manifest that names them."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,12 +11,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from annovec.display import summary_html
-from annovec.errors import InputError
-from annovec.files import PathLike, write_text
-from annovec.fingerprint import digest
-from annovec.keys import Vocabulary
-from annovec.text.sentences import CorpusSentences
+from annovec.io.files import PathLike, atomic, write_text
+from annovec.io.hashing import digest
+from annovec.runtime import checks
+from annovec.runtime.errors import DamagedCorpusError, InputError
+from annovec.text.sentences import CorpusSentences, Numbering, mention_of_tokens
+from annovec.vectors.summary import summary_html
+from annovec.vectors.vocabulary import Vocabulary
 
 FORMAT = 1
 MANIFEST = "corpus.json"
@@ -32,15 +33,31 @@ class Shard:
 
     def read(self, part: str, columns: list[str] | None = None) -> pa.Table:
         """The shard's "documents", "tokens" or "mentions"."""
+        if part not in self.record:
+            raise InputError(f"This corpus was only parsed, so it has no {part}. Use the annotated one.")
         return _read(self.folder / self.record[part], columns)
 
 
 def _read(path: Path, columns: list[str] | None = None) -> pa.Table:
     try:
-        with pq.ParquetFile(path) as file:
+        with pq.ParquetFile(path, page_checksum_verification=True) as file:
             return file.read(columns, use_threads=False).combine_chunks()
     except (OSError, pa.ArrowException) as error:
-        raise InputError(f"{path} is missing or damaged. Delete it, and run annotate again.") from error
+        raise DamagedCorpusError(f"{path} is missing or damaged. Run annotate again to mend it.") from error
+
+
+def intact(path: Path) -> bool:
+    """Whether a stored table is there and can be read whole."""
+    try:
+        _read(path)
+    except DamagedCorpusError:
+        return False
+    return True
+
+
+def write_table(table: pa.Table, path: Path) -> None:
+    with atomic(path) as scratch:
+        pq.write_table(table, scratch, compression="zstd", write_page_checksum=True)
 
 
 def shards_of(folder: Path, records: list[dict[str, Any]]) -> list[Shard]:
@@ -83,7 +100,7 @@ class Corpus:
 
     def entities(self) -> pd.DataFrame:
         """One row for each entity, commonest first: key, kind, label, count, aliases."""
-        return _read(self.folder / self._manifest["entities"]).to_pandas()
+        return self._entity_table().to_pandas()
 
     def mentions(self) -> pd.DataFrame:
         """One row for each mention: the document's id, character offsets, text, kind, key and label."""
@@ -95,6 +112,23 @@ class Corpus:
         mentions = pa.concat_tables(parts, promote_options="permissive").to_pandas()
         return mentions.assign(label=mentions["key"].map(self.entities().set_index("key")["label"]))
 
+    def tags(self, kind: str = "pos") -> CorpusSentences:
+        """`sentences(stop_words=True)` with each word replaced by its "pos" tag or by its "entity_kind"."""
+        checks.one_of("kind", kind, ["pos", "entity_kind"])
+        text, numbering = self.sentences(stop_words=True), Numbering(lambda value: f"{kind}/{value}")
+
+        def column(shard: Shard) -> np.ndarray:
+            tags = shard.read("tokens", ["tag"])["tag"]
+            if kind == "pos":
+                return numbering(tags)
+            mentions = shard.read("mentions", ["first", "stop", "kind"])
+            numbers = np.append(numbering(mentions["kind"]), numbering.number("none")).astype(np.int32)
+            return numbers[mention_of_tokens(mentions, len(tags))]
+
+        tokens = text.select(column)
+        counts = np.bincount(tokens, minlength=len(numbering.keys))
+        return replace(text, vocabulary=Vocabulary.of(numbering.keys, counts, kind), tokens=tokens)
+
     def sentences(self, entities: bool = False, *, stop_words: bool = False) -> CorpusSentences:
         """Sentences of normalised words.
 
@@ -103,15 +137,25 @@ class Corpus:
         """
         return CorpusSentences.read(self._shards, self._entity_vocabulary if entities else None, stop_words)
 
+    def _entity_table(self) -> pa.Table:
+        if not self._manifest["entities"]:
+            raise InputError("This corpus was only parsed, so it has no entities. Use the annotated one.")
+        return _read(self.folder / self._manifest["entities"])
+
     @cached_property
     def _entity_vocabulary(self) -> Vocabulary:
-        table = _read(self.folder / self._manifest["entities"]).to_pydict()
+        table = self._entity_table().to_pydict()
         aliases = dict(zip(table["key"], table["aliases"], strict=True))
         return Vocabulary(table["key"], table["kind"], table["label"], np.array(table["count"], np.int64), aliases)
 
+    @property
+    def tokens(self) -> int:
+        """The number of tokens."""
+        return sum(len(shard.read("tokens", ["begins"])) for shard in self._shards)
+
     def _title(self) -> str:
-        tokens = sum(pq.read_metadata(self.folder / shard.record["tokens"]).num_rows for shard in self._shards)
-        return f"Corpus of {len(self):,} documents, {tokens:,} tokens and {len(self._entity_vocabulary):,} entities"
+        entities = len(self._entity_vocabulary) if self._manifest["entities"] else 0
+        return f"Corpus of {len(self):,} documents, {self.tokens:,} tokens and {entities:,} entities"
 
     def __repr__(self) -> str:
         return f"<{self._title()}>"
@@ -126,11 +170,9 @@ def shards(corpus: Corpus) -> list[Shard]:
     return corpus._shards
 
 
-def content_key(corpus: Corpus, *, mentions: bool = True) -> str:
-    """A key for the corpus, or for its documents and tokens alone. Files are named by content, so names suffice."""
-    parts = ["documents", "tokens", "mentions"] if mentions else ["documents", "tokens"]
-    names = [shard.record[part] for shard in corpus._shards for part in parts]
-    return digest(names, corpus._manifest["entities"] if mentions else None)
+def content_key(corpus: Corpus) -> str:
+    """A key for the corpus. Its files are named by their content, so their names suffice."""
+    return digest(corpus._manifest["shards"], corpus._manifest["entities"])
 
 
 def publish(folder: Path, records: list[dict[str, Any]], entities: str, provenance: dict[str, Any]) -> Corpus:

@@ -10,10 +10,10 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from annovec.errors import InputError
-from annovec.files import PathLike
-from annovec.tables import MAX_CELL, SEPARATORS, TOO_LONG, format_of, open_text, place, read_table, simple_name
-from annovec.text.document_dates import read_dates
+from annovec.io.files import PathLike
+from annovec.io.table_files import MAX_CELL, SEPARATORS, TOO_LONG, format_of, open_text, place, read_table, simple_name
+from annovec.runtime.errors import InputError
+from annovec.text.dates.document_dates import read_dates
 from annovec.text.spans import holds_spans, read_docbin, read_spans, resolve_wiki_links
 
 _USUAL = {

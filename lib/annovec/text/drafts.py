@@ -6,16 +6,14 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
-from annovec.files import atomic
-from annovec.text.aliases import Aliases, load_aliases
-from annovec.text.coreference import follow_full_names
-from annovec.text.corpus import Shard
-from annovec.text.dates import find_dates
-from annovec.text.linking import link
-from annovec.text.mentions import find_names
-from annovec.text.names import key_part
+from annovec.text.corpus import Shard, write_table
+from annovec.text.dates.expressions import find_dates
+from annovec.text.names.aliases import Aliases, load_aliases
+from annovec.text.names.coreference import follow_full_names
+from annovec.text.names.linking import link
+from annovec.text.names.mentions import find_names
+from annovec.text.names.name_rules import key_part
 from annovec.text.passage import Passage, passages
 
 SCHEMA = pa.schema(
@@ -38,8 +36,7 @@ def draft_shard(shard: Shard, aliases: Path | None, target: Path) -> None:
             places = passage.rows[first], passage.rows[stop - 1] + 1, passage.starts[first], passage.end(stop)
             rows.append((document, *places, passage.slice(first, stop), *rest))
     table = pa.table(list(zip(*rows, strict=True)), schema=SCHEMA) if rows else SCHEMA.empty_table()
-    with atomic(target) as scratch:
-        pq.write_table(table, scratch, compression="zstd")
+    write_table(table, target)
 
 
 def _found(passage: Passage, aliases: Aliases) -> Iterator[_Row]:

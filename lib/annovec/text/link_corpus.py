@@ -1,5 +1,6 @@
 """The stage after parsing: draft each shard's mentions, merge them across the corpus, and store the result."""
 
+import contextlib
 import json
 from pathlib import Path
 from typing import Any
@@ -7,15 +8,16 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from annovec.files import write_text
-from annovec.fingerprint import code_digest, digest
-from annovec.parallel import spread
-from annovec.text.aliases import load_aliases
-from annovec.text.corpus import shards_of
+from annovec.io.files import write_text
+from annovec.io.hashing import digest
+from annovec.runtime.fingerprint import code_digest
+from annovec.runtime.parallel import spread
+from annovec.text.corpus import intact, shards_of
 from annovec.text.drafts import draft_shard
-from annovec.text.merging import merge
+from annovec.text.names.aliases import load_aliases
+from annovec.text.names.merging import merge
+from annovec.text.names.short_names import Form
 from annovec.text.shards import store_table
-from annovec.text.short_names import Form
 
 _PLACES = ["document", "first", "stop", "start", "end", "text"]
 
@@ -25,15 +27,15 @@ def link_corpus(
 ) -> tuple[list[dict[str, Any]], str]:
     """Return the shards' records with their `mentions`, and the entity table. `aliases` is a file in `folder`."""
     receipt = folder / "links" / f"{digest(records, aliases, code_digest(__name__))}.json"
-    if receipt.exists():
+    with contextlib.suppress(OSError, ValueError, KeyError, TypeError):  # A missing or damaged receipt is made again.
         linked, entities = json.loads(receipt.read_text(encoding="utf-8"))
-        if all((folder / name).exists() for name in (entities, *(record["mentions"] for record in linked))):
+        if all(intact(folder / name) for name in (entities, *(record["mentions"] for record in linked))):
             return linked, entities
 
     table, code = folder / aliases if aliases else None, code_digest("annovec.text.drafts")
     drafted = [{**record, "drafts": f"drafts/{digest(record, aliases, code)}.parquet"} for record in records]
     shards = shards_of(folder, drafted)
-    jobs = [(shard, table, path) for shard in shards if not (path := folder / shard.record["drafts"]).exists()]
+    jobs = [(shard, table, path) for shard in shards if not intact(path := folder / shard.record["drafts"])]
     list(spread(draft_shard, jobs, "Linking", workers=workers))
 
     forms: dict[tuple[Any, ...], int] = {}

@@ -12,9 +12,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from threadpoolctl import threadpool_limits
 
-from annovec.errors import InputError
-from annovec.files import atomic
-from annovec.fingerprint import digest, file_digest
+from annovec.io.files import atomic
+from annovec.io.hashing import digest, file_digest
+from annovec.runtime.errors import InputError
 
 MAX_PIECE = 10_000
 """Characters that spaCy sees at once. Its memory grows with the length of a text."""
@@ -126,4 +126,4 @@ def parse_shard(documents: Path, tokens: Path, pipeline: str, version: str) -> N
     """Parse one stored shard of documents into the file `tokens`."""
     table = parse(pq.read_table(documents, columns=["text"])["text"].to_pylist(), pipeline, version)
     with atomic(tokens) as scratch:
-        pq.write_table(table, scratch, compression="zstd")
+        pq.write_table(table, scratch, compression="zstd", write_page_checksum=True)

@@ -11,8 +11,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from annovec.errors import InputError
-from annovec.keys import Vocabulary, term_key
+from annovec.runtime.errors import InputError
+from annovec.vectors.vocabulary import Vocabulary, term_key
 
 if TYPE_CHECKING:
     from annovec.text.corpus import Shard

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from annovec.errors import InputError
-from annovec.files import PathLike
-from annovec.tables import open_bytes
+from annovec.io.files import PathLike
+from annovec.io.table_files import open_bytes
+from annovec.runtime.errors import InputError
 
 Span = dict[str, Any]
 """start, end, kind, id and label. The id is "" where the mention is not linked."""

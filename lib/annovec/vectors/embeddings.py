@@ -3,17 +3,17 @@
 import difflib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from annovec.display import summary_html
-from annovec.errors import InputError
-from annovec.files import PathLike
-from annovec.keys import ENTITY_KINDS, TERM, Vocabulary, term_key
+from annovec.io.files import PathLike
+from annovec.runtime.errors import InputError
 from annovec.vectors import formats, store
+from annovec.vectors.summary import summary_html
+from annovec.vectors.vocabulary import ENTITY_KINDS, TERM, Vocabulary, term_key
 
 
 class Embeddings:
@@ -197,6 +197,9 @@ class Embeddings:
         rows = rows[np.argsort(-cosines[rows], kind="stable")[:k]]
         near = self.vocabulary.take(rows)
         return pd.DataFrame({"key": near.keys, "label": near.labels, "kind": near.kinds, "similarity": cosines[rows]})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(Embeddings, history=self.history, provenance=self.provenance), (self.vocabulary, self.matrix)
 
     def __repr__(self) -> str:
         model = self.provenance.get("model")

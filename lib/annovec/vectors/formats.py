@@ -8,9 +8,9 @@ from itertools import chain, islice
 import numpy as np
 import psutil
 
-from annovec.errors import InputError
-from annovec.files import PathLike, atomic, claim_folder
-from annovec.tables import open_bytes, read_lines
+from annovec.io.files import PathLike, atomic, claim_folder
+from annovec.io.table_files import open_bytes, read_lines
+from annovec.runtime.errors import InputError
 
 # These formats end a key at a space, so white space is written as its Unicode picture, and a picture follows ␛.
 _PICTURES = {" ": "␠", "\t": "␉", "\n": "␊", "\r": "␍"}

@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from annovec.errors import InputError
-from annovec.files import PathLike, atomic
-from annovec.keys import Vocabulary
+from annovec.io.files import PathLike, atomic
+from annovec.runtime.errors import InputError
+from annovec.vectors.vocabulary import Vocabulary
 
 FORMAT = 1
 

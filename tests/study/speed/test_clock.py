@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from annovec.errors import InputError
+from annovec.runtime.errors import InputError
 from annovec.study.speed import clock
 
 

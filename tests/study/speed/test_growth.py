@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from annovec.errors import InputError
+from annovec.runtime.errors import InputError
 from annovec.study.speed import growth, readings
 from annovec.study.speed.settings import Settings
 

@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 
 import psutil
 
-from annovec.errors import InputError
-from annovec.files import data_home, write_text
-from annovec.fingerprint import digest
+from annovec.io.files import data_home, write_text
+from annovec.io.hashing import digest
+from annovec.runtime.errors import InputError
 from annovec.study.record import machine, versions
 
 _LIBRARY = Path(__file__).resolve().parents[2]

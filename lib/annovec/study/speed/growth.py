@@ -14,10 +14,11 @@ import numpy as np
 import pandas as pd
 
 from annovec.datasets.news import CORPORA
-from annovec.errors import InputError
-from annovec.files import atomic, data_home
-from annovec.fingerprint import code_digest, digest, file_digest
-from annovec.parallel import progress
+from annovec.io.files import atomic, data_home
+from annovec.io.hashing import digest, file_digest
+from annovec.runtime.errors import InputError
+from annovec.runtime.fingerprint import code_digest
+from annovec.runtime.parallel import progress
 from annovec.study.parameters import check_name
 from annovec.study.speed import stage
 from annovec.study.speed.clock import environment, home, remembered

@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from annovec.errors import InputError
 from annovec.models.deepwalk import DeepWalk, random_walks
 from annovec.models.training import Training
+from annovec.runtime.errors import InputError
 from annovec.study.speed.clock import Timing, watch
 from annovec.study.speed.naive import naive_loss
 from annovec.study.speed.workloads import MIN_COUNT, WINDOW, Work, write_lines

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from annovec.fingerprint import code_digest, file_digest
-from annovec.parallel import cores, progress
+from annovec.io.hashing import file_digest
+from annovec.runtime.fingerprint import code_digest
+from annovec.runtime.parallel import cores, progress
 from annovec.study.parameters import check_name
 from annovec.study.speed import limits, peers
 from annovec.study.speed.clock import Timing, home, profile, remembered, timed

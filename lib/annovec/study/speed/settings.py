@@ -5,8 +5,8 @@ import shutil
 from dataclasses import dataclass, field
 from typing import Any
 
-from annovec import checks
-from annovec.errors import InputError
+from annovec.runtime import checks
+from annovec.runtime.errors import InputError
 from annovec.study.parameters import check_values, from_namespace
 
 PROGRAMS = ("peers", "glove", "cooccur", "verse", "pword2vec")

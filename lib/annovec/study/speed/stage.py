@@ -14,7 +14,7 @@ import pandas as pd
 import pyarrow.parquet as pq
 
 import annovec as av
-from annovec.files import claim_folder
+from annovec.io.files import claim_folder
 from annovec.study.speed.clock import home, timed
 from annovec.text.corpus import shards
 from annovec.text.shards import store_and_parse
@@ -49,12 +49,12 @@ def _fit(name: str, after: str, **settings: Any) -> Stage:
 
 STAGES = {
     "parsing": Stage(None, "text.shards", lambda documents, folder: store_and_parse(documents, folder, PIPELINE, 1)),
-    "linking": Stage(None, "annotation", _link),
+    "linking": Stage(None, "text.annotate", _link),
     "sentences": Stage("linking", "text.corpus", lambda corpus, _: corpus.sentences()),
     "window counts": Stage("sentences", "counts.window", lambda text, _: av.window_counts(text, threads=1)),
     "counts with tags": Stage("sentences", "counts.window", lambda text, _: av.window_counts(text, ["pos"], threads=1)),
     "dependency counts": Stage("linking", "counts.dependency", lambda corpus, _: av.dependency_counts(corpus)),
-    "graph": Stage("linking", "counts.network", lambda corpus, _: av.entity_graph(corpus)),
+    "graph": Stage("linking", "counts.entity_graph", lambda corpus, _: av.entity_graph(corpus)),
     "word2vec": _fit("Word2Vec", "sentences"),
     "GloVe": _fit("GloVe", "window counts"),
     "attr2vec": _fit("Attr2Vec", "counts with tags"),

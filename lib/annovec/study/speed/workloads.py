@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from annovec.counts.entity_graph import entity_graph
 from annovec.counts.graph import Graph
-from annovec.counts.network import entity_graph
 from annovec.counts.rows import Counts
 from annovec.counts.window import window_counts
-from annovec.evaluate.pairs import similarity
+from annovec.evaluate.word_pairs import similarity
 from annovec.kernels.simd import padded
 from annovec.models.attr2vec import Attr2Vec
 from annovec.models.cnn import Cnn, Network

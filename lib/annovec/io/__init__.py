@@ -1,0 +1,1 @@
+"""Reading tables, writing atomically, and hashing files."""

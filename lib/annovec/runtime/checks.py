@@ -1,0 +1,41 @@
+"""Checks of settings, each with a message that names the setting and what it may be."""
+
+import difflib
+import math
+from collections.abc import Collection
+from numbers import Integral, Real
+from typing import Any
+
+import psutil
+
+from annovec.runtime.errors import InputError
+
+
+def whole(name: str, value: Any, least: int = 1, most: int = 2**31 - 1) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= most:
+        raise InputError(f"{name} must be a whole number from {least:,} to {most:,}, not {value!r}.")
+
+
+def number(name: str, value: Any, *, zero: bool = False) -> None:
+    real = isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
+    if not real or value < 0 or (value == 0 and not zero):
+        raise InputError(f"{name} must be a finite number {'of 0 or more' if zero else 'above 0'}, not {value!r}.")
+
+
+def one_of(name: str, value: Any, choices: Collection[Any]) -> None:
+    if value not in list(choices):
+        raise InputError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
+
+
+def known(name: Any, names: Collection[str], what: str = "parameter") -> None:
+    if name not in names:
+        raise InputError(f"There is no {what} {name!r}.{hint(name, names)} Valid names: {', '.join(sorted(names))}.")
+
+
+def hint(name: Any, names: Collection[str]) -> str:
+    return "".join(f" Did you mean {close!r}?" for close in difflib.get_close_matches(str(name), names, n=1))
+
+
+def fits_in_memory(what: str, size: float, remedy: str) -> None:
+    if size > (total := psutil.virtual_memory().total):
+        raise InputError(f"{what} would need {size / 1e9:,.1f} GB of memory, of {total / 1e9:,.1f} GB here. {remedy}")

@@ -1,0 +1,1 @@
+"""Reading the dates of documents, and the dates in their text."""

@@ -1,0 +1,248 @@
+"""Find the dates in a document, and normalise each to a year, a month or a day.
+
+Every token becomes one letter for its class, and the patterns are regular expressions over those letters.
+"""
+
+import datetime
+import re
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+
+from annovec.text.names.name_rules import plain, word_set
+from annovec.text.passage import Passage
+
+
+def _numbered(words: str, first: int) -> dict[str, int]:
+    return {word: number for number, word in enumerate(words.split(), first)}
+
+
+_FULL_MONTHS = _numbered("january february march april may june july august september october november december", 1)
+_MONTHS = {**_FULL_MONTHS, **{name[:3]: number for name, number in _FULL_MONTHS.items()}, "sept": 9}
+_WEEKDAYS = _numbered("monday tuesday wednesday thursday friday saturday sunday", 0)
+_COUNTS = {"a": 1, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50} | _numbered(
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
+    "eighteen nineteen", 1,
+)  # fmt: skip
+_NEAR_DAYS = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
+_STEPS = {"last": -1, "this": 0, "next": 1}
+_LETTERS = {
+    **dict.fromkeys(_COUNTS, "n"), **dict.fromkeys(_NEAR_DAYS, "T"), **dict.fromkeys(_STEPS, "L"),
+    **dict.fromkeys(word_set("year years month months day days"), "U"), "ago": "A", "of": "o", "the": "t",
+}  # fmt: skip
+_BEFORE_MONTH = word_set("in since until till through from early late mid - during before after between and to of by")
+_BEFORE_YEAR = word_set("the in since until for his her its their 's ’s")
+_AHEAD = word_set("scheduled expected due set slated planned plans plan expects going begin start")
+_PUT_OFF = ("postpon", "delay", "adjourn", "remand", "extend", "has", "have")
+_NAME_LABELS = word_set("PERSON PER ORG GPE LOC FAC WORK_OF_ART PRODUCT")
+_AMOUNT_LABELS = word_set("MONEY QUANTITY PERCENT TIME")
+_NUMERIC = re.compile(r"(\d{1,4})([-/.])(\d\d?)\2(\d{1,4})")
+
+
+@lru_cache(1 << 16)
+def _letter(word: str, english: bool) -> str:
+    """Y year, D day, n other count, X numeric date, M month, W weekday, and the classes of `_LETTERS`."""
+    if word in ("-", ",", "/"):
+        return word
+    if word[0].isdigit():
+        if re.fullmatch(r"(1[0-9]|20)[0-9][0-9]", word):
+            return "Y"
+        if re.fullmatch(r"(0?[1-9]|[12][0-9]|3[01])(st|nd|rd|th)?", word):
+            return "D"
+        return "X" if _NUMERIC.fullmatch(word) else "n" if re.fullmatch("[0-9]{2,3}", word) else "."
+    if not english:
+        return "."
+    if not word.islower():
+        if _month(word):
+            return "M"
+        if word.lower() in _WEEKDAYS:
+            return "W"
+    return _LETTERS.get(word.lower(), ".")
+
+
+def _is_count(word: str) -> bool:
+    return word.isdigit() or word in _COUNTS or word == "-"
+
+
+def _month(word: str) -> int:
+    return _MONTHS.get(plain(word).removeprefix("mid-"), 0)
+
+
+class _Expression:
+    """Tokens that fit a pattern. Each reading gives their value, or None if they are no date after all."""
+
+    def __init__(self, passage: Passage, first: int, letters: str) -> None:
+        self.passage, self.first, self.stop, self.letters = passage, first, first + len(letters), letters
+        self.today = passage.date
+        self.before = passage.word(first - 1)
+
+    def part(self, letter: str) -> str:
+        return self.passage.word(self.first + self.letters.index(letter)) if letter in self.letters else ""
+
+    def numeric(self) -> str | None:
+        """2016-11-08 or 25/12/2016. Where day and month could be swapped, only the year is known."""
+        if not (match := _NUMERIC.fullmatch(self.passage.slice(self.first, self.stop))):
+            return self.part("Y") or None
+        first, second, third = (int(match[group]) for group in (1, 3, 4))
+        if _letter(match[1], False) == "Y":
+            return _value(first, second, third) if second and third else None
+        if _letter(match[4], False) != "Y" or not first or not second:
+            return None
+        month, day = sorted((first, second))
+        return _value(third, month, day) if day > 12 or day == month else _value(third)
+
+    def year(self) -> str | None:
+        passage, at = self.passage, self.first
+        label, year = passage.labels[at], int(self.part("Y"))
+        if label in _AMOUNT_LABELS or self.before in ("$", "£", "€", "#") or passage.word(at + 1) == "gmt":
+            return None
+        counts = (
+            passage.tags[at + 1 : at + 2] == ["NNS"] if passage.english else passage.pos[at + 1 : at + 2] == ["NOUN"]
+        )
+        if counts and self.before not in _BEFORE_YEAR:
+            return None
+        earliest = 1900 if label != "DATE" else 1000 if self.before == "in" else 1500
+        return _value(year) if year >= earliest else None
+
+    def calendar(self) -> str | None:
+        """A month with or without its day and year."""
+        month, step = _month(self.part("M")), _STEPS.get(self.part("L"))
+        day = int(self.part("D").rstrip("stndrh") or 0)
+        if year := self.part("Y"):
+            return _value(int(year), month, day)
+        if not self.today or (self.letters == "M" and not self._is_month()):
+            return None
+        if "U" in self.letters:
+            return _value(self.today.year + (step or 0), month, day) if self.part("U") == "year" else None
+        days_ahead = (month - self.today.month) * 30.5 + (day - self.today.day if day else 0)
+        options = {shift: days_ahead + 366 * shift for shift in (0, -1, 1)}
+        if step:
+            options = {shift: days for shift, days in options.items() if days * step > 0}
+        elif step is None and (tense := self._tense()):
+            # A date just on the wrong side is likelier a misread tense than eleven months away.
+            options = {shift: days for shift, days in options.items() if days * tense > -(45 if day else 15)}
+        return _value(self.today.year + min(options, key=lambda shift: abs(options[shift])), month, day)
+
+    def _is_month(self) -> bool:
+        """Alone, "May" and "April" may be people and "March" a protest."""
+        word, label = self.part("M"), self.passage.labels[self.first]
+        if word.removeprefix("mid-") not in _FULL_MONTHS or label in _NAME_LABELS and self.before != "in":
+            return False
+        if word == "march" and self.passage.word(self.stop) in ("for", "on") and self.before != "in":
+            return False
+        if word == "may":
+            possessive = self.passage.word(self.stop) in ("'s", "’s")
+            return self.before in _BEFORE_MONTH - {"and", "to", "of", "by"} and not possessive
+        return self.before in _BEFORE_MONTH or label == "DATE" or word.startswith("mid-")
+
+    def weekday(self) -> str | None:
+        if not self.today:
+            return None
+        back = (self.today.weekday() - _WEEKDAYS[self.part("W")]) % 7
+        step = _STEPS.get(self.part("L"))
+        if step:
+            return _shift(self.today, "day", -(back or 7) if step < 0 else 7 - back)
+        tense = self._tense()
+        ahead = tense > 0 or (tense == 0 and back > 3)
+        return _shift(self.today, "day", -back % 7 if ahead else -back)
+
+    def near_day(self) -> str | None:
+        return _shift(self.today, "day", _NEAR_DAYS[self.part("T")])
+
+    def step(self) -> str | None:
+        """This year or last month, but not "the last year", which is a length of time."""
+        if self.part("U") not in ("year", "month") or self.before in ("the", "his", "her", "its", "their", "my", "our"):
+            return None
+        return _shift(self.today, self.part("U"), _STEPS[self.part("L")])
+
+    def ago(self) -> str | None:
+        words = [self.passage.word(at) for at in range(self.first, self.stop - 2)]
+        if self.before in ("hundred", "thousand", "half") or not all(map(_is_count, words)):
+            return None
+        count = sum(int(word) if word.isdigit() else _COUNTS.get(word, 0) for word in words)
+        return _shift(self.today, self.part("U").rstrip("s"), -count)
+
+    def _tense(self) -> int:
+        """-1 if the governing verb is in the past, 1 if it looks ahead, and 0 if it does not say."""
+        passage, at = self.passage, self.first + max(self.letters.find("M"), self.letters.find("W"))
+        if self.before == "since":
+            return -1
+        if self.before == "until" and self.passage.word(self.first - 2).startswith(_PUT_OFF):
+            return 1
+        for _ in range(12):
+            if passage.heads[at] == at:
+                break
+            at = passage.heads[at]
+            if passage.pos[at] not in ("VERB", "AUX"):
+                continue
+            helpers = {
+                passage.word(near): passage.tags[near]
+                for near in range(max(0, at - 5), at)
+                if passage.heads[near] == at and passage.deps[near].startswith("aux")
+            }
+            if "have" in helpers or "had" in helpers or "has" in helpers:
+                return 1 if passage.word(at) in _AHEAD else -1
+            if passage.tags[at] == "VBN" and not helpers and passage.word(at) not in _AHEAD:
+                return -1
+            if ("MD" in helpers.values() and "could" not in helpers) or (
+                passage.word(at) in _AHEAD and passage.tags[at] != "VBD"
+            ):
+                return 1
+            if "to" in helpers and passage.word(passage.heads[at]) in _AHEAD | {"is", "are"}:
+                return 1
+            if passage.tags[at] == "VBD" or "VBD" in helpers.values():
+                return -1
+            if passage.tags[at] in ("VBZ", "VBP") or {"VBZ", "VBP"} & set(helpers.values()):
+                return 0
+        return 0
+
+
+_READINGS: dict[str, Callable[[_Expression], str | None]] = {
+    "Y-D-D|D-D-Y|X": _Expression.numeric,
+    "(?:W,?)?(?:MD(?!U)|t?Do?M)(?:,?Y|o?LU)?|LMD?|M,?o?Y|Mo?LU|M": _Expression.calendar,
+    "(?:n-?n|[nD])UA": _Expression.ago,
+    "L?W": _Expression.weekday,
+    "LU": _Expression.step,
+    "T": _Expression.near_day,
+    "Y": _Expression.year,
+}
+_PATTERN = re.compile("|".join(f"({pattern})" for pattern in _READINGS))
+_READERS = dict(enumerate(_READINGS.values(), 1))
+
+
+def find_dates(passage: Passage) -> Iterator[tuple[int, int, str]]:
+    """First token, stop and value of each date. A document without a date has only the absolute ones."""
+    letters = "".join([_letter(word, passage.english) for word in passage.words])
+    for match in _PATTERN.finditer(letters):
+        first, stop = match.span()
+        if _inside_name(passage, first, stop):
+            continue
+        if value := _READERS[match.lastindex or 0](_Expression(passage, first, match[0])):
+            yield first, stop, value
+
+
+def _inside_name(passage: Passage, first: int, stop: int) -> bool:
+    """As in USA Today, the Sunday Times and Theresa May."""
+    labels, begins = passage.labels, passage.begins
+    if stop - first > 1 or labels[first] not in _NAME_LABELS:
+        return False
+    return not begins[first] or (stop < len(labels) and bool(labels[stop]) and not begins[stop])
+
+
+def _value(year: int, month: int = 0, day: int = 0) -> str | None:
+    try:
+        text = datetime.date(year, month or 1, day or 1).isoformat()
+    except ValueError:
+        return None
+    return text[: 10 if day else 7 if month else 4]
+
+
+def _shift(today: datetime.date | None, unit: str, count: int) -> str | None:
+    if today is None:
+        return None
+    if unit == "day":
+        ordinal = today.toordinal() + count
+        return datetime.date.fromordinal(ordinal).isoformat() if 0 < ordinal <= datetime.date.max.toordinal() else None
+    if unit == "month":
+        year, month = divmod(today.year * 12 + today.month - 1 + count, 12)
+        return _value(year, month + 1)
+    return _value(today.year + count)

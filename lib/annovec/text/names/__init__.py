@@ -1,0 +1,1 @@
+"""Finding names, merging their spellings and linking them to an alias table."""

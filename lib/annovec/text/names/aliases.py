@@ -1,0 +1,106 @@
+"""The alias table: which spellings may mean which entity, and how likely each is."""
+
+from collections import defaultdict
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from annovec.io.files import PathLike
+from annovec.io.table_files import place, read_table
+from annovec.runtime.errors import InputError
+from annovec.text.names.name_rules import KINDS, fold, key_part
+
+SCHEMA = pa.schema([*((name, pa.string()) for name in ("alias", "id", "label", "kind")), ("prior", pa.float64())])
+_KIND_NAMES = {
+    **{kind: kind for kind in ("", *KINDS)},
+    "per": "person", "loc": "location", "gpe": "location", "org": "organization", "organisation": "organization",
+}  # fmt: skip
+
+
+def read_aliases(path: PathLike) -> pa.Table:
+    """Read and check an alias file. docs/annotation.md describes the format."""
+    table = read_table(path, known=SCHEMA.names)
+    if not {"alias", "id"} <= set(table.columns):
+        raise InputError(
+            f"{path} has the columns {', '.join(table.columns)}. An alias table needs alias and id, "
+            "and may have label, kind and prior."
+        )
+    if table.empty:
+        raise InputError(f"{path} has no rows. Add aliases, or annotate without a table.")
+    table = table.reindex(columns=SCHEMA.names, fill_value="").astype(object).map(_cell)
+
+    def check(bad: pd.Series, column: str, remedy: str) -> None:
+        if bad.any():
+            at = int(bad.to_numpy().argmax())
+            raise InputError(f"{place(path, table, at)}: the {column} is {table[column].iloc[at]!r}. {remedy}")
+
+    for column in ("alias", "id"):
+        check(table[column] == "", column, "Fill it in, or delete the row.")
+    ids = table["id"].map(key_part)
+    check(table["id"].groupby(ids).transform("first") != table["id"], "id", "Another id gives the same key. Rename it.")
+    kinds = table["kind"].str.lower().map(_KIND_NAMES)
+    check(kinds.isna(), "kind", f"Use one of {', '.join(KINDS)}, or leave it empty.")
+    check((kinds != "") & (kinds != _first_given(kinds, ids)), "kind", "An earlier row differs. Give an id one kind.")
+    priors = pd.to_numeric(table["prior"].replace("", "1").str.replace(r"^0,", "0.", regex=True), errors="coerce")
+    check(~np.isfinite(priors) | (priors < 0), "prior", "Write a probability or a count, such as 0.8 or 1200.")
+    checked = table.assign(id=ids, label=_first_given(table["label"], ids), kind=_first_given(kinds, ids), prior=priors)
+    return pa.Table.from_pandas(checked.sort_values(SCHEMA.names), SCHEMA, preserve_index=False)
+
+
+def _cell(value: object) -> str:
+    return "" if pd.isna(value) is True else " ".join(str(value).split())
+
+
+def _first_given(values: pd.Series, ids: pd.Series) -> pd.Series:
+    return values.mask(values == "").groupby(ids).transform("first").fillna("")
+
+
+class Entry(NamedTuple):
+    label: str
+    kind: str
+    aliases: list[str]
+
+
+class Aliases:
+    """An alias table, indexed. With no table, it knows no name."""
+
+    def __init__(self, table: pa.Table | None = None) -> None:
+        self.entries: dict[str, Entry] = {}
+        self._priors: dict[str, dict[str, float]] = defaultdict(dict)
+        columns = [] if table is None else [table[name].to_pylist() for name in SCHEMA.names]
+        for alias, id_, label, kind, prior in zip(*columns, strict=True):
+            self.entries.setdefault(id_, Entry(label, kind, [])).aliases.append(alias)
+            priors = self._priors[fold(alias)]
+            priors[id_] = max(prior, priors.get(id_, 0.0))
+        for id_, entry in self.entries.items():
+            if entry.label:
+                self._priors[fold(entry.label)].setdefault(id_, 1.0)
+
+    def __contains__(self, name: str) -> bool:
+        return fold(name) in self._priors
+
+    def candidates(self, name: str) -> dict[str, float]:
+        """The probability of each id. What is missing from 1 is the chance that the name means something else."""
+        priors = self._priors.get(fold(name), {})
+        total = max(1.0, sum(priors.values()))
+        return {id_: prior / total for id_, prior in priors.items()}
+
+    def is_likely(self, name: str) -> bool:
+        """Whether the name more often means something in the table than not."""
+        return name in self and sum(self._priors[fold(name)].values()) >= 0.5
+
+    def kind(self, name: str) -> str:
+        """The kind of the likeliest candidate, or ""."""
+        candidates = self.candidates(name)
+        return self.entries[max(candidates, key=candidates.__getitem__)].kind if candidates else ""
+
+
+@lru_cache(1)
+def load_aliases(path: Path | None) -> Aliases:
+    """A table stored under a name made from its content, indexed once in each process."""
+    return Aliases(pq.read_table(path) if path else None)

@@ -1,15 +1,19 @@
 """Negative sampling: the step that skip-gram, CBOW, DeepWalk and VERSE share.
 
-For a source vector x, its target y and noise vectors n_1 ... n_K, the step descends
+For a source vector x, its target y and noise vectors n_1 ... n_K, the loss is
 
-    -log σ(x·y - shift) - weight Σ_k log σ(-(x·n_k - noise_shift)).
+    L = -log σ(s) - weight Σ_k log σ(-s_k),    where s = x·y - shift and s_k = x·n_k - noise_shift.
 
-With no shifts this is equation 4 of Mikolov et al. (arXiv:1310.4546), and with them VERSE's noise-contrastive
-estimate (Tsitsulin et al., arXiv:1803.04742). Every pair meets all K noise vectors. Up to 64 pairs share one draw of
-them, after Ji et al. (arXiv:1604.04661), which turns memory traffic into arithmetic.
+With the slopes g = rate σ(-s) and g_k = -rate weight σ(s_k), one step of gradient descent on L is
+
+    x += g y + Σ_k g_k n_k,    y += g x,    n_k += g_k x.
+
+With no shifts L is equation 4 of Mikolov et al. (arXiv:1310.4546), and with them VERSE's noise-contrastive estimate
+(Tsitsulin et al., arXiv:1803.04742). Every pair is scored against all K noise vectors. Up to 64 pairs share one draw
+of them, after Ji et al. (arXiv:1604.04661), so that far fewer rows have to be read from memory.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -37,9 +41,9 @@ class Scratch(NamedTuple):
 
     sources: np.ndarray
     slopes: np.ndarray
-    """Row k has, for each pair, the step towards noise vector k. The last row has the step towards the target."""
+    """A column for each pair. Row k holds x·n_k and then g_k in its place; the last row holds x·y and then g."""
     used: np.ndarray
-    """Row n is n ones and then zeros."""
+    """Row n is n ones and then zeros: the mask for a batch of n pairs."""
     batches: np.ndarray
 
 
@@ -50,27 +54,48 @@ def scratch(dim: int, negatives: int) -> Scratch:
 
 
 @kernel
+def scaled_sigmoid(scale: Any, z: Any) -> Any:
+    """scale · σ(z) for each number of a row. The scale is applied before the division, which fixes the rounding."""
+    odds = exp(z)
+    return scale * odds / (1 + odds)
+
+
+@kernel
+def softplus(z: Any) -> Any:
+    """log(1 + e^z), which equals -log σ(-z), for each number of a row."""
+    return log(1 + exp(z))
+
+
+@kernel
 def contrast(inputs: np.ndarray, outputs: np.ndarray, work: Scratch, turn: int, size: int, step: Step) -> float:
-    """Train on batch `turn`, whose source vectors are in `work.sources`, and prefetch the other. Return the loss."""
+    """Take one step on the `size` pairs of `work.batches[turn]`, and return the sum of their losses L.
+
+    The pairs' source vectors x must be in `work.sources`. The rows of the next batch are prefetched along the way.
+    """
     sources, slopes, batches = work.sources, work.slopes, work.batches
     negatives, coming = len(slopes) - 1, 1 - turn
     used = load(work.used, size)
 
+    # 1. The dot products x·y and x·n_k.
     for pair in range(size):
         slopes[negatives]["row"][pair] = dot(load(sources, pair), load(outputs, batches[turn, TARGETS + pair]))
     for k in range(negatives):
         prefetch(outputs, batches[coming, NOISE + k])
         store(slopes, k, dots(load(outputs, batches[turn, NOISE + k]), sources))
 
-    odds = exp(step.shift - load(slopes, negatives))
-    loss = log(1 + odds)
-    store(slopes, negatives, step.rate * used * odds / (1 + odds))
+    # 2. The loss and the slopes, for all pairs at once: each value here is a row with one number for each pair.
+    minus_s = step.shift - load(slopes, negatives)
+    loss = softplus(minus_s)  # -log σ(s)
+    g = scaled_sigmoid(step.rate * used, minus_s)  # rate σ(-s)
+    store(slopes, negatives, g)
     for k in range(negatives):
-        odds = exp(load(slopes, k) - step.noise_shift)
-        loss += step.weight * log(1 + odds)
-        store(slopes, k, -step.rate * step.weight * used * odds / (1 + odds))
+        s_k = load(slopes, k) - step.noise_shift
+        loss += step.weight * softplus(s_k)  # -weight log σ(-s_k)
+        g_k = scaled_sigmoid(-step.rate * step.weight * used, s_k)  # -rate weight σ(s_k)
+        store(slopes, k, g_k)
 
-    # Rows move two at a time, so that each row that is read serves two sums. An odd one out is its own partner.
+    # 3. The sources' step: x += g y + Σ_k g_k n_k.
+    # Two pairs are done together, so that each n_k is loaded once for both. An odd last pair is its own partner.
     for pair in range(0, size, 2):
         partner = min(pair + 1, size - 1)
         prefetch(outputs, batches[coming, TARGETS + pair])
@@ -84,9 +109,13 @@ def contrast(inputs: np.ndarray, outputs: np.ndarray, work: Scratch, turn: int, 
         add(inputs, batches[turn, SOURCES + pair], first)
         if partner != pair:
             add(inputs, batches[turn, SOURCES + partner], second)
+
+    # 4. The targets' step: y += g x. `sources` still holds each x as it was before step 3.
     for pair in range(size):
         prefetch(inputs, batches[coming, SOURCES + pair])
         add(outputs, batches[turn, TARGETS + pair], lane(slopes, negatives, pair) * load(sources, pair))
+
+    # 5. The noise vectors' step: n_k += g_k x, summed over the pairs. Two noise vectors are done together.
     for k in range(0, negatives, 2):
         partner, source = min(k + 1, negatives - 1), load(sources, 0)
         first, second = lane(slopes, k, 0) * source, lane(slopes, partner, 0) * source
@@ -97,7 +126,7 @@ def contrast(inputs: np.ndarray, outputs: np.ndarray, work: Scratch, turn: int, 
         add(outputs, batches[turn, NOISE + k], first)
         if partner != k:
             add(outputs, batches[turn, NOISE + partner], second)
-    return dot(loss, used)
+    return dot(loss, used)  # L, summed over the pairs
 
 
 @kernel

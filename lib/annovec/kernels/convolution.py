@@ -41,14 +41,14 @@ def max_over_time(
                 for table in range(len(tokens)):
                     product = products[tokens[table, start + t], first_tap : first_tap + width * maps]
                     for at in range(len(reached)):
-                        reached[at] += product[at]
+                        reached[at] += product[at]  # c[t + k] += tap[k] · x[t]
             best = largest[article, group * maps : (group + 1) * maps]
             where = positions[article, group * maps : (group + 1) * maps]
             for p in range(length + width - 1 if length else 0):
                 response = responses[p * maps : (p + 1) * maps]
                 for f in range(len(response)):
                     where[f] = np.int32(p) if response[f] > best[f] else where[f]
-                    best[f] = max(best[f], response[f])
+                    best[f] = max(best[f], response[f])  # the largest c[p] so far
             first_tap += width * maps
     return largest, positions
 
@@ -67,7 +67,7 @@ def tap_tokens(positions: np.ndarray, offsets: np.ndarray, widths: np.ndarray, u
         for k in range(width):
             for f in range(group * maps, (group + 1) * maps):
                 for article in range(articles):
-                    place = offsets[article] + positions[article, f] - k
+                    place = offsets[article] + positions[article, f] - k  # in the largest c[p], tap[k] meets x[p - k]
                     taps[found], places[found], slopes[found] = tap, place, upstream[article, f]
                     found += (upstream[article, f] != 0) & (offsets[article] <= place) & (place < offsets[article + 1])
                 tap += 1
@@ -96,4 +96,5 @@ def adam(
         for d in range(len(g)):
             m[d] = beta1 * m[d] + (one - beta1) * g[d] + tiny
             v[d] = beta2 * v[d] + (one - beta2) * g[d] * g[d] + tiny
+            # value -= rate · m̂ / (√v̂ + ε), where m̂ = m / (1 - β1^step) and v̂ = v / (1 - β2^step).
             value[d] -= size * m[d] / (np.sqrt(unbias * v[d]) + epsilon)

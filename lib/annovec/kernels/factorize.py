@@ -47,10 +47,11 @@ def glove(words: Factors, contexts: Factors, cells: np.ndarray, spans: np.ndarra
             prefetch(right_squares, later.right)
             i, j = np.uint64(cell.left), np.uint64(cell.right)
             left, right = load(left_vectors, i), load(right_vectors, j)
-            miss = dot(left, right) + left_biases[i, 0] + right_biases[j, 0] - cell.target
-            slope = cell.weight * miss
+            miss = dot(left, right) + left_biases[i, 0] + right_biases[j, 0] - cell.target  # score - log y
+            slope = cell.weight * miss  # the derivative of ½ f(y) (score - log y)² by the score
             loss += slope * miss
 
+            # The gradient is slope · f_j for f_i, slope · f_i for f_j, and slope for each bias.
             descend(left_vectors, left_squares, i, rate * slope * right)
             descend(right_vectors, right_squares, j, rate * slope * left)
             left_biases[i, 0] -= slope / np.sqrt(left_biases[i, 1])
@@ -85,14 +86,16 @@ def machine(
                 rows[count], xs[count] = variables[entry] + shift, values[entry]
                 count += 1
 
+            # `total` is Σ x_u f_u over the variables before v, so one dot product gives all of v's pairs with u < v.
             total, score = load(vectors, rows[0]), biases[rows[0], 0]
             for v in range(1, count):
                 vector = load(vectors, rows[v])
                 score += xs[v] * (biases[rows[v], 0] + dot(total, vector))
                 total += xs[v] * vector
-            miss = score - cell.target
+            miss = score - cell.target  # score - log y
             loss += cell.weight * miss * miss
 
+            # With slope = f(y) (score - log y) x_v, the gradient is slope · Σ_{u≠v} x_u f_u for f_v, and slope for b_v.
             for v in range(count):
                 row, slope = rows[v], cell.weight * miss * xs[v]
                 descend(vectors, squares, row, rate * slope * (total - xs[v] * load(vectors, row)))

@@ -84,7 +84,7 @@ def read_cooccurrences(cooccur: PathLike, word2id: PathLike, *, encoding: str = 
             seen[variables[name]] += count
             if variables[name] >= paired:
                 attributes.append((variables[name], value))
-            else:  # A word that meets itself has the value 2.
+            else:  # A word that is paired with itself is listed once, with the value 2.
                 pair += [variables[name]] * (int(value) if value in (1, 2) else 3)
         if not 0 < count < math.inf or len(pair) != 2:
             raise InputError(
@@ -106,7 +106,7 @@ def read_cooccurrences(cooccur: PathLike, word2id: PathLike, *, encoding: str = 
 
 
 def _read_symbols(path: PathLike, encoding: str) -> tuple[Vocabulary, dict[str, int]]:
-    """The symbols with words and contexts first, as `Counts` has them, and the row of each id."""
+    """Read the symbols, ordered as in `Counts` with words and contexts first. Also return the row of each id."""
     symbols: dict[str, tuple[str, str, str]] = {}
     names = set()
     for number, line in _lines(path, encoding):

@@ -1,4 +1,4 @@
-"""Attributes of tokens and documents as classes: a number for each distinct combination of values."""
+"""Attributes of tokens and documents. Each distinct combination of values is numbered, and called a class."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -65,7 +65,10 @@ class Attributes:
             raise InputError("These attributes have too many combinations to count. Use fewer at once.")
 
     def counts(self, paired: Vocabulary, rows: Rows, min_weight: float) -> Counts:
-        """Counts from rows whose contexts pack three classes, as `count_windows` does. Unused attributes go."""
+        """Make `Counts` from summed rows, and drop the attributes that no row uses.
+
+        Each row's context must encode a sentence class and two token classes, as in `count_windows`.
+        """
         if min_weight:
             keep = rows.weight >= min_weight - 1e-9
             rows = Rows(*(column[keep] for column in rows))

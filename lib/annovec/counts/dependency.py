@@ -23,7 +23,7 @@ STANFORD = {
 }  # fmt: skip
 _PREPOSITIONS, _OBJECTS = ("prep", "agent", "dative"), ("pobj", "pcomp")
 _LABELS = 1 << 18
-"""Room for labels and their inverses. Each preposition makes a label."""
+"""The most labels there can be, inverses included. It is large because each preposition makes its own label."""
 
 
 def dependency_counts(
@@ -41,7 +41,7 @@ def dependency_counts(
     labels, size = Numbering(), len(classes.token_sets)
 
     def shard_rows() -> Iterator[Rows]:
-        """Until all labels are known, a row's `right` is the other word, and its context ends in the label."""
+        """Yield each shard's rows. For now `right` is the other word, and the label is `context % _LABELS`."""
         first = 0
         for shard, bits in zip(parts, text.kept, strict=True):
             table = shard.read("tokens", ["text", "dep", "head"])
@@ -81,7 +81,7 @@ def dependency_counts(
 
 
 def arcs(tokens: pa.Table, labels: Numbering) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The modifier, head and label number of every arc. A preposition with an object gives way to that object."""
+    """The modifier, head and label number of every arc. A preposition's object is linked to the preposition's head."""
     names, words = Numbering(), Numbering(any_token)
     dep, word = names(tokens["dep"]), words(tokens["text"])
     modifiers = np.arange(len(tokens))

@@ -20,9 +20,9 @@ TERM_WEIGHTS: dict[str, Any] = {
     "inverse_sqrt": lambda distance: distance**-0.5,
     "exponential": lambda distance: np.exp(1 - distance),
 }
-"""What a pair with a term in it adds to its edge, by the distance in words."""
+"""The weight that a pair adds to its edge if either side is a term, as a function of their distance in words."""
 TERM_REACH = 100
-"""No real sentence has words further apart. In a list or a table that was taken for one, those pairs are skipped."""
+"""Pairs more than this many words apart are skipped. They occur only in lists or tables taken for a sentence."""
 
 
 def entity_graph(
@@ -77,7 +77,7 @@ def _entity_pairs(text: CorpusSentences, is_entity: np.ndarray, window: int) -> 
 
 
 def _with_coarser_dates(vocabulary: Vocabulary) -> tuple[Vocabulary, Any]:
-    """The vocabulary with every date's month and year, and the 0/1 matrix of what each key counts as."""
+    """Add every date's month and year to the vocabulary. Also return a 0/1 matrix of the keys that each counts for."""
     rows = {key: row for row, key in enumerate(vocabulary.keys)}
     links = []
     for row, (key, kind) in enumerate(zip(vocabulary.keys, vocabulary.kinds, strict=True)):

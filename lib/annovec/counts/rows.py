@@ -52,7 +52,7 @@ class Counts:
 
 
 def total(shards: Iterable[Rows], variables: int) -> Rows:
-    """Sum shards of distinct rows. They are merged once they outgrow the sum so far, which bounds time and memory."""
+    """Sum the shards' rows. To bound time and memory, shards are merged in once they are as large as the sum so far."""
     held: list[Rows] = []
 
     def merge() -> None:

@@ -48,7 +48,7 @@ def check_count_settings(window: int, min_count: int, min_weight: float) -> None
 def pair_rows(
     text: Sentences, new_rows: np.ndarray, decay: np.ndarray, classes: Attributes, threads: int | None
 ) -> Rows:
-    """Count shard by shard. The shards depend on the text alone, so the sums are the same however they are spread."""
+    """Count pairs shard by shard. The shards depend only on the text, so any number of threads gives the same sums."""
     jobs = []
     for first, stop in text.stretches(SHARD_PAIRS // min(len(decay), 20)):
         offsets = text.offsets[first : stop + 1]
@@ -68,6 +68,6 @@ def _count_shard(
     starts = np.searchsorted(kept, offsets - offsets[0])
     lengths = np.diff(starts)
     reach = np.minimum(lengths, len(decay))
-    # NumPy asks for huge pages and Numba does not. Only the pages that get a row take memory.
+    # Allocate with NumPy, which unlike Numba asks for huge pages. Pages that are never written take no memory.
     out = empty_rows.py_func(int((reach * lengths - reach * (reach + 1) // 2).sum()))
     return count_windows(words[kept], starts, int(new_rows.max()) + 1, decay.copy(), classes, out)

@@ -21,14 +21,14 @@ _WHEEL_NAMES = {"Similarity353": "ws353_similarity", "Relatedness353": "ws353_re
 
 
 def origin(name: str) -> str | Path:
-    """What fixes the content of a set: our own file, or the checksum of its source."""
+    """What identifies the content of a test set: the path of our own file, or the checksum of its source."""
     if name in OUR_CATEGORIES:
         return OUR_SETS / f"{name.removeprefix('News').lower()}.tsv"
     return checksum("entity-paper-sets" if name in [*CATEGORIES, "SimLex-999"] else "word-benchmarks")
 
 
 def word_pairs(name: str) -> pd.DataFrame:
-    """word1, word2, score."""
+    """A word similarity set, with the columns word1, word2 and score."""
     if name == "SimLex-999":
         table = _tabs(fetch("entity-paper-sets")["similarity_relatedness/SimLex-999.csv"])
         return table.set_axis(["score", "word1", "word2"], axis=1).astype({"score": float})[["word1", "word2", "score"]]
@@ -39,13 +39,13 @@ def word_pairs(name: str) -> pd.DataFrame:
 
 
 def questions(name: str) -> pd.DataFrame:
-    """a, b, x, y, section: a is to b as x is to y."""
+    """An analogy set, with the columns a, b, x, y and section. Each row says that a is to b as x is to y."""
     tables = _from_wheel(f"analogy/{name}/", ["a", "b", "x", "y"])
     return pd.concat([table.assign(section=section) for section, table in tables.items()], ignore_index=True)
 
 
 def categories(name: str) -> pd.DataFrame:
-    """label and category. Entity sets add kind, and the paper's add the Wikidata id."""
+    """A clustering set, with the columns label and category. Entity sets add kind, and the paper's a Wikidata id."""
     plain = name.removeprefix("News")
     if name in OUR_CATEGORIES:
         return _tabs(Path(origin(name))).assign(kind=_KINDS[plain])
@@ -53,12 +53,12 @@ def categories(name: str) -> pd.DataFrame:
     table = _tabs(fetch("entity-paper-sets")[f"clustering/{file}.csv"])
     if name not in _KINDS:
         return table
-    labels = table["label"].str.replace("wiki_id", "City")  # A search and replace went too far in four names.
+    labels = table["label"].str.replace("wiki_id", "City")  # Four names in the source have "wiki_id" for "City".
     return pd.DataFrame({"label": labels, "category": table["category"], "id": table["wiki_id"], "kind": _KINDS[name]})
 
 
 def kore() -> pd.DataFrame:
-    """seed, candidate, rank: for each seed entity, its candidates from the most related (1) down."""
+    """The KORE set, with the columns seed, candidate and rank. Rank 1 is the candidate most related to the seed."""
     rows, seed, rank = [], "", 0
     for line in fetch("kore")["KORE.txt"].read_text(encoding="utf-8").splitlines():
         if line.startswith("\t"):

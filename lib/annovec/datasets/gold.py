@@ -18,13 +18,16 @@ _COLUMNS = ["document", "start", "end", "text", "id", "required"]
 @dataclass(frozen=True)
 class Gold:
     documents: pd.DataFrame
-    """id, text and date, and the stretch from `first` to `last` that is labelled."""
+    """The columns are id, text, date, first and last. Only the text from `first` to `last` is labelled."""
     mentions: pd.DataFrame
-    """document, start, end, text, id, and whether the mention is `required` or merely allowed."""
+    """The columns are document, start, end, text, id and `required`, which is false for an optional mention."""
 
 
 def linking(name: str) -> Gold:
-    """Reuters-128 or News-Fair. Nested and optional mentions are allowed, and those without a Wikidata id left out."""
+    """Load Reuters-128 or News-Fair.
+
+    Nested and optional mentions are kept but not `required`. Mentions without a Wikidata id are left out.
+    """
     documents, mentions = [], []
     for article in _articles(f"benchmarks/{_LINKING[name]}.benchmark.jsonl"):
         document, text = str(article["id"]), article["text"]

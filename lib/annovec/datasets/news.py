@@ -54,7 +54,7 @@ def allsides() -> pd.DataFrame:
 
 
 def bbc() -> pd.DataFrame:
-    """BBC (Greene and Cunningham 2006), undated. One file is Latin-1, which costs it a pound sign."""
+    """BBC (Greene and Cunningham 2006), without dates. One file is Latin-1, so it loses a pound sign when read."""
     rows = [
         ("bbc/" + "/".join(path.split("/")[-2:]), content.decode(errors="replace"), pd.NaT, "BBC", path.split("/")[-2])
         for path, content in archive_members("bbc").items()

@@ -39,7 +39,7 @@ def _articles(sgml: str) -> Iterator[tuple[str, str, str | None, set[str], str]]
 
 
 def _text(article: str) -> str:
-    """Brief articles have a title alone, and unprocessed ones have neither a title nor a body element."""
+    """An article's title and body. Brief articles have only a title, and unprocessed ones only a TEXT element."""
     parts = [_element("TITLE", article), _element("BODY", article)]
     if not any(parts):
         parts = [_element("TEXT", article)]

@@ -25,7 +25,7 @@ def data_home() -> Path:
 
 @contextmanager
 def atomic(path: PathLike) -> Iterator[Path]:
-    """Yield a scratch path that takes the place of `path` only if the block ends well."""
+    """Yield a temporary path to write to. It replaces `path` only if the block ends without an exception."""
     target = Path(path)
     if target.is_dir():
         raise InputError(f"{target} is a folder. Name a file to write.")

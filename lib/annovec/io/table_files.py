@@ -74,7 +74,7 @@ def read_rows(
     sheet: str | int | None = None,
     separators: str = SEPARATORS,
 ) -> list[Row]:
-    """The rows of a CSV, TSV or xlsx file that are not empty, with no regard to a header."""
+    """The non-empty rows of a CSV, TSV or xlsx file. A header is returned like any other row."""
     if (ending := format_of(path)) in (".xls", ".xlsb", ".ods", ".numbers", ".zip", ".bz2", ".xz", ".docx", ".pdf"):
         raise InputError(f"{path}: annovec does not read {ending} files. Save the table as .csv or .xlsx.")
     if ending == ".xlsx":
@@ -104,7 +104,7 @@ def simple_name(name: object) -> str:
 
 @contextmanager
 def open_bytes(path: PathLike) -> Iterator[Any]:
-    """Open a file that may be gzipped, and word the ways in which reading it can fail."""
+    """Open a file that may be gzipped. A failure to read it becomes an InputError with a clear message."""
     file = Path(path).expanduser()
     try:
         with gzip.open(file) if file.suffix.lower() == ".gz" else file.open("rb") as stream:
@@ -156,7 +156,7 @@ def _known_cells(cells: list[str], known: Collection[str]) -> int:
 
 
 def _header(rows: list[Row], known: Collection[str]) -> int:
-    """The header is the first full row, unless a row near it has more of the known names."""
+    """The index of the header: the first row of the usual width, unless a nearby row has more `known` names."""
     widths = [_width(cells) for _, cells in rows]
     usual = max(Counter(widths).items(), key=lambda item: (item[1], item[0]))[0]
     full = next(at for at, width in enumerate(widths) if width >= usual)
@@ -183,7 +183,7 @@ def _split(lines: Iterable[str], separator: str, **dialect: Any) -> Iterator[Row
 
 
 def _separator(path: PathLike, encoding: str, known: Collection[str], separators: str) -> str:
-    """The separator that shows the most known names in the header, and then makes the rows most alike."""
+    """Guess the separator: the one that finds most `known` names in the header, then gives the most even rows."""
     with open_text(path, encoding) as stream:
         sample = stream.read(_SAMPLE_CHARACTERS)
     if "\0" in sample[:4]:
@@ -202,7 +202,7 @@ def _separator(path: PathLike, encoding: str, known: Collection[str], separators
 
 def _read_separated(path: PathLike, encoding: str, separator: str) -> list[Row]:
     def plain() -> list[Row]:
-        """Many programs write tabs and no quoting, so that a quote is just a character. Then rows are all alike."""
+        """Read tab-separated rows without quoting, as many programs write them. Return [] if their widths differ."""
         rows = list(_split(read_lines(path, encoding), separator, quoting=csv.QUOTE_NONE)) if separator == "\t" else []
         return rows if len({len(cells) for _, cells in rows}) == 1 and len(rows[0][1]) > 1 else []
 
@@ -249,7 +249,7 @@ def _read_parquet(path: PathLike) -> pd.DataFrame:
 
 
 def _read_sheet(path: PathLike, sheet: str | int | None, known: Collection[str]) -> list[Row]:
-    """The sheet asked for, or the only one with cells, or the only one with a known name near its top."""
+    """Read the sheet asked for, or else the only non-empty one, or the only one with a `known` name near its top."""
     with open_bytes(path) as stream:
         try:
             with pd.ExcelFile(stream, engine="openpyxl") as book:

@@ -9,8 +9,8 @@ from annovec.kernels.jit import kernel
 def best_rivals(cosines: np.ndarray, words: np.ndarray, columns: np.ndarray, own: np.ndarray) -> np.ndarray:
     """Question q scores candidate c as cosines[b, c] - cosines[a, c] + cosines[x, c], where (a, b, x) = words[q].
 
-    `columns[q]` places the question's four words among the candidates, or holds -1. The fourth's score goes to
-    `own[q]`. Returns each question's best score among the candidates that are none of the four.
+    `columns[q]` holds the candidate number of each of the question's four words, or -1. The score of the fourth, the
+    answer, is written to `own[q]`. Returns each question's best score among the other candidates.
     """
     best, scores = np.empty(len(words), np.float32), np.empty(cosines.shape[1], np.float32)
     bits = scores.view(np.int32)

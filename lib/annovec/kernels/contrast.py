@@ -22,9 +22,9 @@ from annovec.kernels.random import advance, below, choose
 from annovec.kernels.simd import LANES, add, dot, dots, exp, lane, load, log, prefetch, store, table
 
 SOURCES, TARGETS, NOISE = 0, LANES, 2 * LANES
-"""Where each kind of row number starts in a batch."""
+"""A batch is one array of row numbers. These are the offsets of its sources, targets and noise vectors."""
 _SHARING = 4
-"""Batches in a row that keep one draw of noise. Its rows are the ones that miss the cache."""
+"""How many consecutive batches share one draw of noise. Noise rows are the ones that miss the cache."""
 
 
 class Step(NamedTuple):
@@ -173,9 +173,9 @@ def train_bags(
     inputs: np.ndarray, outputs: np.ndarray, changes: np.ndarray, windows: tuple[np.ndarray, np.ndarray],
     noise: np.ndarray, work: Scratch, step: Step, state: np.uint64,
 ) -> float:  # fmt: skip
-    """CBOW: the source is the mean of a window's other words, and each of them takes its whole step, as in word2vec.
+    """Train CBOW. The source is the mean of a window's other words, and each gets its whole step, as in word2vec.
 
-    `windows` is the words and a (start, centre, stop) for each example. `changes` is a table of 16 rows.
+    `windows` holds the words, and a (start, centre, stop) for each example. `changes` is a scratch table of 16 rows.
     """
     words, spans = windows
     batches, loss = work.batches, 0.0

@@ -55,7 +55,7 @@ def max_over_time(
 
 @kernel
 def tap_tokens(positions: np.ndarray, offsets: np.ndarray, widths: np.ndarray, upstream: np.ndarray) -> tuple:
-    """The products that reach the loss, by tap: parallel arrays of the tap, the token's place and the gradient.
+    """List the products `tap · x` that affect the loss, by tap, as arrays of tap, token position and gradient.
 
     `upstream[article, filter]` is the gradient of the largest response, which the ReLU often makes zero.
     """

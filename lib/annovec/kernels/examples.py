@@ -20,9 +20,9 @@ class Text(NamedTuple):
 
 @kernel
 def sample_windows(text: Text, stretches: np.ndarray, window: int, state: np.uint64) -> tuple[np.ndarray, np.ndarray]:
-    """Subsample the given ranges of sentences, and give each word a reach from 1 to `window`, as word2vec does.
+    """Subsample the given ranges of sentences, and draw each word's window size from 1 to `window`, as in word2vec.
 
-    Returns the words, and a (start, centre, stop) for each that has a neighbour.
+    Returns the words that are kept, and a (start, centre, stop) for each of them that has a neighbour.
     """
     tokens, offsets, rows, keep = text
     most = (offsets[stretches[:, 1]] - offsets[stretches[:, 0]]).sum()

@@ -1,7 +1,7 @@
 """Weighted least squares on log counts: GloVe, and attr2vec's factorization machine (Petroni et al. 2018, §3.2-3.3).
 
-Both descend ½ f(y) (score - log y)² with AdaGrad in the form of Stanford's GloVe, whose learning rates therefore
-carry over: a vector sums its squared *steps*, from 1, and a bias takes no learning rate.
+Both minimise ½ f(y) (score - log y)² with AdaGrad as Stanford's GloVe does it, so the same learning rates work. A
+vector's AdaGrad sum starts at 1 and adds its squared *steps* (rate times gradient). A bias uses no learning rate.
 """
 
 from typing import NamedTuple
@@ -34,7 +34,10 @@ class Contexts(NamedTuple):
 
 @kernel
 def glove(words: Factors, contexts: Factors, cells: np.ndarray, spans: np.ndarray, rate: np.float32) -> float:
-    """score = b_i + b_j + f_i·f_j, over the cells in each (start, stop) of `spans`. Returns Σ f(y) (score - log y)²."""
+    """Train on the cells in each (start, stop) of `spans`, with score = b_i + b_j + f_i·f_j.
+
+    Returns Σ f(y) (score - log y)².
+    """
     left_vectors, left_squares, left_biases = words
     right_vectors, right_squares, right_biases = contexts
     loss = 0.0
@@ -65,7 +68,7 @@ def glove(words: Factors, contexts: Factors, cells: np.ndarray, spans: np.ndarra
 def machine(
     factors: Factors, contexts: Contexts, shift: int, cells: np.ndarray, spans: np.ndarray, rate: np.float32
 ) -> float:
-    """score = Σ x_v b_v + Σ_{u<v} x_u x_v f_u·f_v, in time linear in a cell's variables. Otherwise as `glove`.
+    """As `glove`, but with score = Σ x_v b_v + Σ_{u<v} x_u x_v f_u·f_v, computed in time linear in the variables.
 
     Attribute v lives in row v + `shift`, which lets each thread train its own copy.
     """

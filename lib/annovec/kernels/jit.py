@@ -8,13 +8,13 @@ import numba
 
 from annovec.runtime.fingerprint import code_digest
 
-# Everything in fast-math but "nnan" and "ninf": a diverging model must be able to show it.
+# All fast-math flags except "nnan" and "ninf", so that a diverging model still produces NaN or infinity.
 _FLAGS = {"contract", "reassoc", "nsz", "arcp", "afn"}
 _CONFIG: Any = numba.config
 
 
 def kernel(function: Callable[..., Any]) -> Any:
-    """Numba's own cache misses an edit to a callee in another file, so each version of the code gets its own folder."""
+    """Compile `function`, with a cache folder for each code version: Numba misses edits to callees in other files."""
     usual = _CONFIG.CACHE_DIR
     root = Path(usual) if usual else Path(__file__).with_name("__pycache__")
     _CONFIG.CACHE_DIR = str(root / code_digest(function.__module__))

@@ -1,4 +1,4 @@
-"""Reconcile copies of the same rows that several threads trained apart."""
+"""Merge the copies of a table that several threads have trained separately."""
 
 import numpy as np
 

@@ -34,14 +34,14 @@ def low_bits(bits: np.uint64) -> np.uint64:
 
 @kernel
 def choose(entry: np.void, bits: np.uint64) -> np.int32:
-    """One of the two values of an entry that `below(bits, ...)` picked from an alias table."""
+    """Draw one of the two values of an alias table's entry. The caller picks the entry with `below(bits, ...)`."""
     usual, other = entry["usual"], entry["other"]
     return usual if low_bits(bits) < entry["threshold"] else other
 
 
 def alias_tables(offsets: np.ndarray, values: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """For each group `offsets[g]:offsets[g + 1]`, the table that draws its values in proportion to their weights."""
-    # NumPy asks for huge pages and Numba does not. They make random reads of a large table faster.
+    # NumPy allocates the table because, unlike Numba, it asks for huge pages, which speed up random reads.
     return _fill_tables(np.empty(len(values), ALIAS), offsets, values, weights)
 
 
@@ -59,7 +59,7 @@ def _fill_tables(entries: np.ndarray, offsets: np.ndarray, values: np.ndarray, w
             entries[first + at]["threshold"] = _LOW
             entries[first + at]["usual"] = entries[first + at]["other"] = values[first + at]
             share[at] = weights[first + at] * (size / total)
-            stack[light] = stack[heavy - 1] = at  # One of the two stays, and there is no branch to mispredict.
+            stack[light] = stack[heavy - 1] = at  # Writing to both stacks avoids a branch. Only one is kept.
             light += share[at] < 1
             heavy -= share[at] >= 1
         while light > 0 and heavy < size:

@@ -20,7 +20,7 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model
 
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
-"""Callers leave out the first argument, which Numba's own annotations do not know."""
+"""Numba's decorator, retyped because its annotations do not know that callers leave out the first argument."""
 LANES = 16
 _INT = ir.IntType(32)
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
@@ -72,7 +72,7 @@ def _join(builder: Any, vectors: Sequence[Any]) -> Any:
 
 
 def _addresses(context: Any, builder: Any, kind: Any, rows: Any, index: Any) -> list[Any]:
-    """Where each vector of row `index` lies. The arithmetic has 64 bits, whatever the index had."""
+    """The address of each vector of row `index`. The arithmetic uses 64 bits, whatever the type of the index."""
     start = builder.gep(context.make_array(kind)(context, builder, rows).data, [index])
     first = builder.bitcast(start, _VECTOR.as_pointer())
     return [builder.gep(first, [_INT(at)]) for at in range(_row_of(kind).vectors)]
@@ -153,7 +153,7 @@ def lane(_: Any, rows: Any, index: Any, column: Any) -> Any:
 
 @intrinsic
 def prefetch(_: Any, rows: Any, index: Any) -> Any:
-    """Start a row, or an item of any other array, on its way into the cache."""
+    """Ask the processor to fetch a table's row, or an item of any other array, into the cache."""
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
         item = builder.gep(context.make_array(rows)(context, builder, values[0]).data, [values[1]])
@@ -248,7 +248,7 @@ def _rsqrt(context: Any, builder: Any, x: Any) -> Any:
 
 @intrinsic
 def descend(_: Any, rows: Any, squares: Any, index: Any, step: Any) -> Any:
-    """AdaGrad: row -= step / √squares, and squares += step². A vector at a time, so long rows stay in registers."""
+    """AdaGrad: row -= step / √squares, then squares += step². It goes vector by vector, to stay in registers."""
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
         places = (_addresses(context, builder, rows, one, values[2]) for one in values[:2])

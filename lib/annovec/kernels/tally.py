@@ -24,7 +24,7 @@ def empty_rows(size: int) -> Rows:
 
 @kernel
 def _group(keys: np.ndarray, groups: int) -> tuple[np.ndarray, np.ndarray]:
-    """Counting sort: `order[starts[g]:starts[g + 1]]` are the places of key g."""
+    """Counting sort. `order[starts[g]:starts[g + 1]]` are the positions in `keys` at which key g occurs."""
     starts = np.zeros(groups + 1, np.int64)
     for key in keys:
         starts[key + 1] += 1
@@ -40,7 +40,7 @@ def _group(keys: np.ndarray, groups: int) -> tuple[np.ndarray, np.ndarray]:
 def _add_up(left: int, staged: Rows, count: int, slots: np.ndarray, out: Rows, end: int) -> int:
     """Append the distinct rows among the first `count` staged ones to `out`, which ends at `end`. Return the new end.
 
-    `slots` is a hash table of places in `out`. A place from an earlier call counts as free, so it is never cleared.
+    `slots` is a hash table of positions in `out`. Positions from earlier calls count as empty, so it needs no clearing.
     """
     rights, contexts, weights = staged.right, staged.context, staged.weight
     out_left, out_right, out_context, out_weight = out

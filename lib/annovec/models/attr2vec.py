@@ -32,8 +32,8 @@ class Attr2Vec:
     def fit(self, counts: Counts, seed: int = 0, threads: int | None = None) -> Embeddings:
         """Train on `window_counts` or `dependency_counts`.
 
-        Every block holds the attributes, so each thread trains its own copy of them. After a round, the copies
-        that met an attribute are averaged.
+        Attributes occur in every block, so each thread trains its own copy of their vectors. After each round, an
+        attribute is set to the average of the copies that were trained on it.
         """
         training = Training(self, seed, threads)
         blocks = Blocks(training, counts, tied=True)
@@ -68,9 +68,9 @@ class Attr2Vec:
 
 
 def first_squares(counts: Counts) -> np.ndarray:
-    """Where each attribute's AdaGrad sum starts: at 1, as a word's does, and 1 more for every 100 rows that have it.
+    """The first value of each attribute's AdaGrad sum: 1, as for a word, plus 1 for every 100 rows that have it.
 
-    A tag is in a large share of all rows. At a word's rate its vector would never settle, and may run away.
+    A tag occurs in a large share of all rows. With steps as large as a word's, its vector never settles or may diverge.
     """
     offsets, variables, _ = counts.contexts
     rows = np.repeat(np.bincount(counts.context, minlength=len(offsets) - 1), np.diff(offsets))

@@ -14,7 +14,7 @@ from annovec.runtime.errors import InputError
 _PART_BYTES = 400_000
 """The rows of two parts should fit in one core's cache."""
 _PASSES = 3
-"""Attributes are in every block and drift towards the latest, so with them an epoch takes each block in pieces."""
+"""With attributes, an epoch visits each block in this many pieces, or they would drift towards the last block."""
 
 
 def check_least_squares(model: Any) -> None:
@@ -24,7 +24,7 @@ def check_least_squares(model: Any) -> None:
 
 
 class Blocks:
-    """The cells of `counts`. A word paired with itself is left out where it has only one vector (`tied`)."""
+    """The cells of `counts`, in blocks. If a word has only one vector (`tied`), its pair with itself is left out."""
 
     def __init__(self, training: Training, counts: Counts, tied: bool) -> None:
         if not isinstance(counts, Counts):
@@ -33,7 +33,7 @@ class Blocks:
         training.reserve(6 * len(counts.vocabulary), 28 * len(counts))
         fitting = counts.paired * 8 * simd.padded(model.dim) // _PART_BYTES
         self._passes = _PASSES if counts.paired < len(counts.vocabulary) else 1
-        worthwhile = int((len(counts) / 500) ** 0.5)  # A block must have cells enough to repay loading its rows.
+        worthwhile = int((len(counts) / 500) ** 0.5)  # A block needs enough cells to be worth loading its rows.
         wanted = max(min(fitting, worthwhile, 256), 16, training.threads * (2 if tied else 1))
         self.parts = wanted + wanted % 2
         part_size = -(-counts.paired // self.parts)
@@ -41,7 +41,7 @@ class Blocks:
         variables = np.arange(counts.paired)
         self.rows = variables % self.parts * part_size + variables // self.parts
 
-        # Untied, a cell serves both (i, j) and (j, i). On the diagonal those are one cell, of twice the count.
+        # If not tied, a cell stands for both (i, j) and (j, i). For i = j these are one cell with twice the count.
         diagonal = np.flatnonzero(counts.left == counts.right)
         target = np.log(counts.count)
         target[diagonal] += np.log(2)
@@ -50,7 +50,7 @@ class Blocks:
         columns = counts.left, counts.right, counts.context, target, weight
         self.cells, self._starts = factorize.arrange(columns, self.parts, part_size)
         if self._passes > 1:
-            # In order, a pair's rows for each set of attributes would follow each other, and their steps overshoot.
+            # Unshuffled, all cells of one pair of words would be trained in a row, and their steps would overshoot.
             factorize.shuffle_blocks(self.cells, self._starts, training.state())
         if not len(self.cells):
             raise InputError("There are no pairs to train on: no two different words occur together.")
@@ -64,7 +64,7 @@ class Blocks:
         return factorize.Factors(self.training.random_table(rows, 0.5 / dim), simd.table(rows, dim, 1), biases)
 
     def rounds(self) -> Iterator[tuple[list[np.ndarray], int]]:
-        """The rounds in random order: for each thread its blocks' (start, stop), and the cells in the round."""
+        """Yield the rounds in random order: each thread's (start, stop) ranges, and the round's number of cells."""
         sizes = np.diff(self._starts)[:, None]
         for piece in range(self._passes):
             pieces = self._starts[:-1, None] + sizes * np.array([piece, piece + 1]) // self._passes

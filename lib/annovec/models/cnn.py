@@ -52,7 +52,7 @@ class Network:
         return np.concatenate([_Pass(self, articles.take(batch)).logits for batch in batches])
 
     def gradients(self, batch: Articles, labels: np.ndarray, static: bool) -> tuple[float, list[tuple]]:
-        """The mean loss of an article, and (rows, their gradient) in the order of `weights`, less static tables."""
+        """Return the mean loss per article, and (rows, gradient) for each of `weights` except static tables."""
         forward = _Pass(self, batch)
         loss = float((np.logaddexp(0, forward.logits) - labels * forward.logits).sum()) / len(batch)
         d_logits = (expit(forward.logits) - labels) / np.float32(len(batch))
@@ -71,7 +71,7 @@ class Network:
 
 
 class _Pass:
-    """A forward pass, with what the gradient needs of it."""
+    """A forward pass. It keeps the intermediate values that the gradient needs."""
 
     def __init__(self, network: Network, batch: Articles) -> None:
         self.inputs = []
@@ -121,7 +121,7 @@ class Cnn:
     def train(
         self, articles: Articles, labels: np.ndarray, tables: Sequence[np.ndarray], *, seed: int = 0
     ) -> Iterator[Network]:
-        """As `fit`, but yield the network after each epoch. It is one object throughout, so use it at once."""
+        """As `fit`, but yield the network after each epoch. The next epoch changes that same object in place."""
         _check(articles, labels, tables)
         rng = np.random.default_rng(seed)
         labels = labels.astype(np.float32)

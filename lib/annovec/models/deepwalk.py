@@ -15,12 +15,12 @@ from annovec.text.sentences import Sentences
 from annovec.vectors.embeddings import Embeddings
 
 WEIGHTINGS = {"id": np.positive, "log": np.log1p, "sqrt": np.sqrt}
-"""The paper's f. Its log is log(1 + w), which keeps a weight below 1 positive."""
+"""The choices for the paper's function f of an edge's weight. "log" is log(1 + w), to stay positive for w < 1."""
 
 
 @dataclass(frozen=True)
 class DeepWalk:
-    """`walks` walks of `length` nodes, the start included, from every node. Each epoch trains on the same walks."""
+    """Takes `walks` walks from every node, of `length` nodes counting the start. All epochs use the same walks."""
 
     dim: int = 100
     walks: int = 100

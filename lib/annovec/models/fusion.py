@@ -23,7 +23,7 @@ from annovec.vectors.embeddings import Embeddings, unit_rows
 class Fusion:
     """Skip-gram on the annotated text and VERSE on the graph's PMI, joined side by side and reduced to `dim` by PCA.
 
-    `epochs` are skip-gram's and `steps` VERSE's. `graph_share` is the graph's part of a cosine before the reduction.
+    `epochs` goes to skip-gram and `steps` to VERSE. `graph_share` is the graph's share of a cosine before the PCA.
     """
 
     dim: int = 100
@@ -48,7 +48,7 @@ class Fusion:
         return self.stages(corpus, operator.call, lambda model, data: model.fit(data, seed, threads))
 
     def stages(self, corpus: Any, call: Callable[..., Any], train: Callable[[Any, Any], Any]) -> Any:
-        """`fit` in stages. A study passes a `call` and a `train` that keep the result of each stage."""
+        """Run the stages of `fit` through `call` and `train`. A study passes ones that cache each stage's result."""
         text_model, graph_model = self.parts()
         graph = call(pmi_graph, call(entity_graph, corpus, min_count=self.min_count))
         text = train(text_model, call(Corpus.sentences, corpus, entities=True))
@@ -63,7 +63,7 @@ class Fusion:
 
 
 def pmi_graph(graph: Graph) -> Graph:
-    """Weigh an edge by log(1 + w / e), where e is its weight if ends paired at random: a PMI that stays positive."""
+    """Replace each weight w by log(1 + w / e), a PMI that stays positive. e is the weight expected by chance."""
     matrix, degrees = graph.matrix.copy(), graph.matrix.sum(axis=1)
     expected = np.repeat(degrees, np.diff(matrix.indptr)) * degrees[matrix.indices] / degrees.sum()
     matrix.data = np.log1p(matrix.data / expected)
@@ -71,9 +71,10 @@ def pmi_graph(graph: Graph) -> Graph:
 
 
 def join(text: Embeddings, nodes: Embeddings, graph_share: float, centre: bool = True, even: bool = True) -> Embeddings:
-    """The leading components of both models' unit vectors, side by side. A key that is no node has a zero half.
+    """Concatenate both models' unit vectors, and keep the leading principal components.
 
-    `even` takes the root of each component's spread, in each half and again in the whole.
+    A key that is not a node gets zeros for the graph's half. With `even`, each component's spread is reduced to its
+    square root, first in each half and again after joining them.
     """
     halves = [
         unit_rows(_components(model.unit - centre * np.average(model.unit, 0, _weights(model)), _weights(model), even))
@@ -87,13 +88,13 @@ def join(text: Embeddings, nodes: Embeddings, graph_share: float, centre: bool =
 
 
 def _components(rows: np.ndarray, weights: np.ndarray, even: bool) -> np.ndarray:
-    """The rows on their weighted principal axes, widest first."""
-    with threadpool_limits(1):  # The same bits, whatever BLAS would do on more threads.
+    """Project the rows onto their weighted principal axes, in order of falling variance."""
+    with threadpool_limits(1):  # On more threads, BLAS might round differently.
         variances, axes = np.linalg.eigh((rows.T * weights) @ rows)
         scales = np.maximum(variances / max(variances[-1], 1e-12), 1e-6) ** (-0.25 * even)
         return rows @ (axes * scales)[:, ::-1]
 
 
 def _weights(vectors: Embeddings) -> np.ndarray:
-    """Rare keys are noisy, so they have less say in the centre and the axes."""
+    """Each key's weight in the mean and in the principal axes. Rare keys are noisy, so they weigh less."""
     return np.maximum(vectors.vocabulary.counts, 1) ** 0.75

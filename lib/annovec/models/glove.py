@@ -16,7 +16,7 @@ from annovec.vectors.embeddings import Embeddings
 
 @dataclass(frozen=True)
 class GloVe:
-    """A word has one vector as a word and one as a context, and gets their sum. If `tied`, it has only one.
+    """Trains a word vector and a context vector for each word, and returns their sum. If `tied`, it trains only one.
 
     A count y weighs min(1, (y / x_max) ^ alpha). The usual x_max of 100 suits billions of words, not millions.
     """

@@ -18,17 +18,18 @@ from annovec.runtime.errors import InputError
 
 _MAX_STEPS, _MAX_HALVINGS, _MAX_SWEEPS = 50, 20, 200
 _NEWCOMERS = 32
-"""Weights that may leave zero in one step, unless more than that have left it already."""
+"""How many zero weights may become non-zero in one step. If more are non-zero already, that number is the limit."""
 _DOUBTFUL = 0.05
-"""Articles below this share of the mean curvature stay out of the Hessian. The gradient is always exact."""
+"""The Hessian omits articles whose curvature is below this share of the mean. The gradient is always exact."""
 
 
 def l1_path(
     features: np.ndarray, labels: np.ndarray, penalties: Sequence[float], *, tolerance: float = 0.05
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Yield (weights[feature, label], intercepts) for each penalty. Each fit starts from the last, so let them fall.
+    """Yield (weights[feature, label], intercepts) for each penalty.
 
-    A label is done when no derivative misses its condition for a minimum by more than `tolerance` times the penalty.
+    Each fit starts from the one before, so give the penalties in falling order. A label has converged when no
+    derivative violates its condition for a minimum by more than `tolerance` times the penalty.
     """
     if features.ndim != 2 or labels.ndim != 2 or len(features) != len(labels) or not len(labels):
         raise InputError(f"Features {features.shape} and labels {labels.shape} need a row for each article.")

@@ -1,7 +1,7 @@
-"""Train on (source, target) pairs by negative sampling, on any number of threads, with the same bits every time.
+"""Train on (source, target) pairs by negative sampling, on any number of threads. A rerun gives the same bits.
 
-For each chunk of pairs the rows are dealt anew into parts. A thread takes the pairs between one part of the sources
-and one part of the targets, and draws its noise from that part of the targets. Then the parts rotate.
+For each chunk of pairs, the rows are split at random into parts. A thread trains the pairs between one part of the
+sources and one part of the targets, and draws its noise from that part of the targets. Then the threads change parts.
 """
 
 from collections.abc import Callable, Sequence
@@ -14,15 +14,19 @@ from annovec.kernels.random import alias_tables
 from annovec.models.training import Training, schedule
 
 CHUNK = 400_000
-"""Pairs that a thread trains between two deals: some 50 ms of work."""
+"""How many pairs a thread trains before the rows are split into new parts: some 50 ms of work."""
 OPENING = 30_000
-"""Pairs that one thread trains first. The first steps pick a direction that all vectors come to share. Parts that
-started apart would each pick their own, and a row's first part would show in its vector for many epochs."""
+"""How many pairs are trained on one thread at the start. The first steps set a direction that all vectors share. Parts
+trained separately would each set their own, and a vector would show its first part for many epochs."""
 _SMALLEST_PART = 32
 
 
 def batch_size(rate: float, negatives: int, likeliest: float) -> int:
-    """A batch reads its rows before it writes them. Shrink it where one row would pile up too many stale steps."""
+    """How many pairs to put in a batch.
+
+    A batch computes all its steps from the rows as they were before it. So it is made smaller when the likeliest noise
+    row, drawn with probability `likeliest`, would add up too many such steps.
+    """
     return int(np.clip(0.4 / (rate * negatives * likeliest), 1, simd.LANES))
 
 
@@ -31,7 +35,7 @@ def noise_table(weights: np.ndarray) -> np.ndarray:
 
 
 class PairTrainer:
-    """`noise` weighs each row as a negative. Rows should come commonest first, so that the parts balance."""
+    """`noise` is each row's weight in the draw of negatives. Put the commonest rows first, to balance the parts."""
 
     def __init__(self, training: Training, inputs: np.ndarray, outputs: np.ndarray, noise: np.ndarray) -> None:
         self.training, self.inputs, self.outputs = training, inputs, outputs
@@ -85,9 +89,12 @@ class PairTrainer:
     def _deal(
         self, sample: Callable[..., np.ndarray], jobs: Sequence[tuple[Any, ...]], done: int
     ) -> tuple[np.ndarray, np.ndarray, list[np.ndarray], np.ndarray]:
-        """All but the first `done` pairs by block, where each block starts, and each part's noise table and weight."""
+        """Split the rows into random parts, and sort the sampled pairs, except the first `done`, into blocks.
+
+        Returns the pairs, where each block starts, and each part's noise table and noise weight.
+        """
         parts, rows = self.parts, len(self.outputs)
-        # Each run of `parts` rows gives one to each part, starting from a random one.
+        # Of every `parts` consecutive rows, one goes to each part, starting with a random part.
         first_parts = np.repeat(self.training.random.integers(parts, size=-(-rows // parts), dtype=np.int32), parts)
         part_of: np.ndarray = (first_parts[:rows] + np.arange(rows, dtype=np.int32)) % np.int32(parts)
 

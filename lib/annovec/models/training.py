@@ -18,7 +18,7 @@ from annovec.vectors.vocabulary import Vocabulary
 
 MAX_DIM = 2048
 RUNAWAY = 1e4
-"""No healthy coordinate comes near this size."""
+"""A coordinate of this size means that training has diverged. Normal ones are far smaller."""
 
 
 def check_basics(model: Any) -> None:
@@ -28,7 +28,7 @@ def check_basics(model: Any) -> None:
 
 
 class Training:
-    """One call of `fit`. Kernels run in short calls without the GIL, so progress shows and Ctrl-C is answered."""
+    """The state of one `fit`. Kernels run in short calls without the GIL, so the progress bar and Ctrl-C work."""
 
     def __init__(self, model: Any, seed: int, threads: int | None) -> None:
         checks.whole("seed", seed, least=0, most=2**64 - 1)
@@ -40,7 +40,7 @@ class Training:
         self._pool: ThreadPoolExecutor | None = None
 
     def reserve(self, rows: int, other_bytes: float = 0) -> None:
-        """Refuse a model of `rows` rows in all that cannot fit, before anything is allocated."""
+        """Raise an error, before anything is allocated, if `rows` vectors and `other_bytes` exceed the memory."""
         size = 4 * rows * simd.padded(self.model.dim) + other_bytes
         checks.fits_in_memory(type(self.model).__name__, size, "Lower dim or threads, or raise min_count.")
 
@@ -63,7 +63,7 @@ class Training:
         return [work(*jobs[0]), *(future.result() for future in others)]
 
     def run(self, epoch: Callable[[int], Iterator[tuple[float, int, float]]], tables: Iterable[np.ndarray]) -> None:
-        """`epoch(e)` trains in steps, and yields each step's summed loss, examples and share of the epoch."""
+        """Run all epochs. `epoch(e)` yields each step's summed loss, number of examples and share of the epoch."""
         name, epochs = type(self.model).__name__, self.model.epochs
         with progress(epochs, name, "epoch") as bar, ThreadPoolExecutor(max(1, self.threads - 1)) as pool:
             bar.bar_format = "{l_bar}{bar}| {n:.1f}/{total} epochs [{elapsed}<{remaining}{postfix}]"
@@ -92,10 +92,11 @@ class Training:
 
 
 def schedule(parts: int, tied: bool) -> np.ndarray:
-    """Every block `a * parts + b` once, indexed by round, task and turn. The tasks of a round share no rows.
+    """Plan which blocks `a * parts + b` are trained together. The result is indexed by round, task and turn.
 
-    With separate tables for the two sides, a round is a diagonal. With one table (`tied`, an even number of parts),
-    a task owns two parts, which meet as in a round-robin tournament; a last round takes each part with itself.
+    Every block occurs once, and the tasks of a round share no rows. If the two sides have separate tables, a round is a
+    diagonal of the grid of blocks. If they share one (`tied`, with an even number of parts), each task takes two parts,
+    paired as in a round-robin tournament, and a last round pairs each part with itself.
     """
     at = np.arange(parts)
     if not tied or parts == 1:

@@ -20,7 +20,7 @@ from annovec.vectors.embeddings import Embeddings
 
 @dataclass(frozen=True)
 class Verse:
-    """One vector for each node, trained on `steps` sampled edges a node in all.
+    """Trains one vector for each node. The whole run samples `steps` edges per node.
 
     A neighbour is drawn by its edge's weight if `weighted`, and else uniformly, as in equation 5. With `decay` the
     learning rate falls to zero; the authors keep it constant. `epochs` only divides the run for the loss history.

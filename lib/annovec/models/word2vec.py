@@ -21,7 +21,7 @@ LONGEST_SENTENCE = 5_000
 _STRETCH = 500
 _FINAL_RATE = 0.004
 _NEVER_THINNED = 10
-"""In a tiny text every word is above the threshold for subsampling, so it is at least this count."""
+"""A word that occurs at most this often is never subsampled. Otherwise every word of a tiny text would be."""
 
 
 @dataclass(frozen=True)
@@ -85,11 +85,14 @@ class Reader:
         ratio = threshold / np.maximum(sentences.vocabulary.counts, 1)
         keep = np.minimum(np.sqrt(ratio) + ratio, 1) if subsample else 1.0
         self._text = examples.Text(sentences.tokens, offsets, rows, (keep * (rows >= 0) * 2.0**32).astype(np.uint64))
-        # Not a dot product: that wakes the threads of BLAS, which then spin on our cores for a tenth of a second.
+        # A dot product here would wake BLAS's threads, which then keep the cores busy for a tenth of a second.
         self.pairs_per_token = min(window + 1, max(1.0, float((lengths * (lengths - 1.0)).sum()) / self._size))
 
     def chunks(self, epoch: int, threads: int, tokens: float) -> Iterator[tuple[list, tuple[float, float], float]]:
-        """For each chunk: a job of about `tokens` tokens for each thread, its first and last rate, and its share."""
+        """Yield each chunk's jobs, its first and last learning rate, and its share of the epoch.
+
+        There is one job, of about `tokens` tokens, for each thread.
+        """
         model = self.training.model
         count = min(math.ceil(self._size / (tokens * threads)), len(self._stretches))
         for at, chunk in enumerate(np.array_split(self.training.random.permutation(self._stretches), count)):
@@ -133,7 +136,7 @@ def train_skipgram(training: Training, reader: Reader) -> tuple[np.ndarray, np.n
 
 
 def train_cbow(training: Training, reader: Reader) -> tuple[np.ndarray, np.ndarray]:
-    """A window touches rows all over the table, so each thread trains its own copy, and the copies merge often."""
+    """Train CBOW. A window touches rows all over the table, so threads train their own copies and merge them often."""
     size, model = len(reader.vocabulary), training.model
     tokens = min(max(30_000, 3 * size), 500_000)
     threads = max(1, min(training.threads, int(reader.vocabulary.counts.sum()) // tokens))
@@ -169,8 +172,9 @@ def train_cbow(training: Training, reader: Reader) -> tuple[np.ndarray, np.ndarr
 
 
 def _merge_weights(pull: np.ndarray, copies: int) -> np.ndarray:
-    """If a copy moves a row 1 - e^-pull of the way to its goal, all the text would move it 1 - e^-(copies · pull).
+    """The weight that each copy's change to a row gets when the copies are merged.
 
-    So changes add up for a rare word, and are averaged for a common one, which every copy has already settled.
+    If one copy moves a row 1 - e^-pull of the way to its goal, the text of all copies would move it 1 - e^-(copies ·
+    pull). So the changes are summed for a rare word, and averaged for a common one, which has converged in every copy.
     """
     return (np.expm1(-copies * pull) / (copies * np.expm1(-pull))).astype(np.float32)

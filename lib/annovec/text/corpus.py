@@ -171,7 +171,7 @@ def shards(corpus: Corpus) -> list[Shard]:
 
 
 def content_key(corpus: Corpus) -> str:
-    """A key for the corpus. Its files are named by their content, so their names suffice."""
+    """A key for the corpus's content. Its files are named by hashes of their content, so the names are enough."""
     return digest(corpus._manifest["shards"], corpus._manifest["entities"])
 
 

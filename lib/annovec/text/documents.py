@@ -1,4 +1,4 @@
-"""Whatever holds a user's documents, as one table of id, text, date and attributes."""
+"""Read a user's documents, from any supported source, into one table of id, text, date and attributes."""
 
 import json
 import os
@@ -91,7 +91,7 @@ def read_documents(
 
 
 def _load(source: Any, known: list[str], encoding: str, sheet: str | int | None) -> tuple[pd.DataFrame, str]:
-    """The source as a table, and what messages call it."""
+    """Return the source as a table, and a name for it to use in messages."""
     if isinstance(source, pd.DataFrame):
         indexed = simple_name(source.index.name) in map(simple_name, known) and source.index.name not in source.columns
         table = (source.reset_index() if indexed else source).rename(columns=str)
@@ -146,7 +146,7 @@ def _read_folder(folder: Path, encoding: str) -> pd.DataFrame:
 
 
 def _choose(table: pd.DataFrame, origin: str, role: str, asked: dict[str, Column]) -> str | None:
-    """The column that plays a role: the one asked for, or the only one with a usual name."""
+    """Find the column for `role` (id, text, date or spans): the one asked for, or the only one with a usual name."""
     if (wanted := asked[role]) is False and role != "text":
         return None
     if wanted in list(table.columns):
@@ -157,7 +157,7 @@ def _choose(table: pd.DataFrame, origin: str, role: str, asked: dict[str, Column
     if wanted is None and role == "spans":
         found = [name for name in found if simple_name(name) == role or holds_spans(table[name])]
     elif wanted is None and list(table.columns[:3]) == ["id", "text", "date"] and table["date"].dtype.kind == "M":
-        found = [name for name in found if name == role]  # An earlier call has chosen already.
+        found = [name for name in found if name == role]  # The table came from read_documents already.
     if role != "text":
         found = [name for name in found if simple_name(name) == role] or found
     if len(found) > 1:
@@ -210,7 +210,7 @@ def _spans(column: pd.Series, texts: list[str], origin: str) -> list[list[dict[s
 
 
 def _attribute(column: pd.Series) -> Any:
-    """Numbers, strings or lists of strings: one type for the whole column, as Parquet needs."""
+    """Convert a column to a single type, as Parquet requires: numbers, strings or lists of strings."""
     if column.dtype == object and column.notna().all():
         column = column.infer_objects()
     if column.dtype.kind in "iuf":

@@ -1,4 +1,4 @@
-"""A shard's mentions as far as each document alone can tell. `merging` then settles their keys across the corpus."""
+"""Draft a shard's mentions, looking at one document at a time. `merging` then sets their keys across the corpus."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
@@ -51,7 +51,7 @@ def _found(passage: Passage, aliases: Aliases) -> Iterator[_Row]:
 
 
 def _given(passage: Passage, spans: list[dict[str, Any]]) -> Iterator[_Row]:
-    """Each span takes the tokens that it touches. Of spans that share a token, the first and longest stays."""
+    """Turn given spans into mentions of the tokens they touch. If spans overlap, the first, then the longest, wins."""
     reached = 0
     for span in sorted(spans, key=lambda span: (span["start"], -span["end"])):
         first = max(0, bisect_right(passage.starts, span["start"]) - 1)

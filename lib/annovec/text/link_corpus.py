@@ -25,7 +25,7 @@ _PLACES = ["document", "first", "stop", "start", "end", "text"]
 def link_corpus(
     folder: Path, records: list[dict[str, Any]], aliases: str | None, workers: int | None
 ) -> tuple[list[dict[str, Any]], str]:
-    """Return the shards' records with their `mentions`, and the entity table. `aliases` is a file in `folder`."""
+    """Return the shards' records with `mentions` added, and the entity file's name. `aliases` is a file in `folder`."""
     receipt = folder / "links" / f"{digest(records, aliases, code_digest(__name__))}.json"
     with contextlib.suppress(OSError, ValueError, KeyError, TypeError):  # A missing or damaged receipt is made again.
         linked, entities = json.loads(receipt.read_text(encoding="utf-8"))

@@ -17,7 +17,7 @@ from annovec.io.hashing import digest, file_digest
 from annovec.runtime.errors import InputError
 
 MAX_PIECE = 10_000
-"""Characters that spaCy sees at once. Its memory grows with the length of a text."""
+"""The most characters that spaCy is given as one text. Its memory use grows with the length of a text."""
 BATCH = 5_000
 """Characters in a batch: small enough for the network's activations to stay in the cache."""
 
@@ -29,7 +29,7 @@ _BEGINS_ENTITY = 3
 
 
 def pipeline_version(pipeline: str) -> str:
-    """What identifies a pipeline's weights, found without loading them."""
+    """A string that identifies a pipeline's weights. It is found without loading them."""
     spacy = f"spacy {importlib.metadata.version('spacy')}"
     if pipeline.startswith("blank:"):
         return f"{pipeline}, {spacy}"

@@ -11,17 +11,17 @@ import pyarrow as pa
 
 @dataclass(frozen=True)
 class Passage:
-    """A document's tokens without the whitespace. Every list has a place for each token."""
+    """A document's tokens, without whitespace tokens. Every list has one item for each token."""
 
     text: str
     date: datetime.date | None
     english: bool
     rows: list[int]
-    """Rows in the shard's token table."""
+    """Each token's row in the shard's token table."""
     starts: list[int]
     sentences: list[int]
     heads: list[int]
-    """Places in these lists."""
+    """The index, in these lists, of each token's syntactic head."""
     begins: list[bool]
     words: list[str]
     tags: list[str]
@@ -72,6 +72,6 @@ def passages(documents: pa.Table, tokens: pa.Table) -> Iterator[Passage]:
 
 
 def _strings(column: pa.ChunkedArray) -> np.ndarray:
-    """Each distinct string is made once."""
+    """Decode a dictionary column into an array of strings, creating each distinct string only once."""
     encoded = column.combine_chunks()
     return np.array(encoded.dictionary.to_pylist(), object)[encoded.indices.to_numpy()]

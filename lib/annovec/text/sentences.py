@@ -61,7 +61,7 @@ class Sentences:
 
 
 class Numbering:
-    """Numbers the strings of dictionary columns in order of first sight. `rename` may merge or drop (None) some."""
+    """Numbers strings in the order they first appear. `rename` may merge strings, or drop one by returning None."""
 
     def __init__(self, rename: Callable[[str], str | None] = lambda string: string, first: int = 0) -> None:
         self.keys: dict[str, int] = {}
@@ -93,13 +93,13 @@ def word_token(text: str) -> str | None:
 
 @dataclass(frozen=True, repr=False, eq=False)
 class CorpusSentences(Sentences):
-    """Sentences that know where they came from. Only a sentence with no token left is missing."""
+    """Sentences with their positions in a corpus. A sentence is left out only if none of its tokens was kept."""
 
     shards: Sequence["Shard"]
     documents: np.ndarray
     """Each sentence's document."""
     places: np.ndarray
-    """Each sentence's number, counting the missing ones, so that differences are distances within a document."""
+    """Each sentence's number. Omitted sentences count too, so differences are distances within a document."""
     kept: Sequence[np.ndarray]
     """For each shard, one bit for each row of its token table: whether the row is among `tokens`."""
 
@@ -130,7 +130,7 @@ class CorpusSentences(Sentences):
         return cls(whole.vocabulary, whole.tokens, whole.offsets, shards, *arrays, kept)
 
     def select(self, column: Callable[["Shard"], np.ndarray]) -> np.ndarray:
-        """`column` gives a value for each row of a shard's token table. Return the values of our tokens."""
+        """Return a value for each of `tokens`. `column(shard)` gives one for each row of the shard's token table."""
         parts = []
         for shard, bits in zip(self.shards, self.kept, strict=True):
             values = column(shard)
@@ -154,7 +154,7 @@ def as_sentences(text: Sentences | Iterable[Sequence[str]]) -> Sentences:
     remedy = 'Give lists of tokens, such as [["the", "cat"]], or annotate the text and give corpus.sentences().'
     if isinstance(text, str) or not isinstance(text, Iterable):
         raise InputError(f"Expected sentences, not a {type(text).__name__}. {remedy}")
-    # No sentence is kept: thousands of live lists would cost a quarter of the time in garbage collection.
+    # The lists are not kept: with thousands of them alive, garbage collection would take a quarter of the time.
     numbers: dict[Any, int] = defaultdict(count().__next__)
     tokens, lengths, number = array("i"), array("q"), numbers.__getitem__
     for sentence in text:

@@ -20,7 +20,7 @@ SHARD_CHARACTERS = 400_000
 
 
 def parse_only(documents: pd.DataFrame, folder: Path) -> Corpus:
-    """A corpus without entities. What is trained on it stays valid when the linker changes."""
+    """Parse documents into a corpus without entities. Models trained on it stay valid when the linker changes."""
     records = store_and_parse(read_documents(documents), home := claim_folder(folder, "corpus"), "en_core_web_sm", None)
     return Corpus(home, {"provenance": {}, "entities": None, "shards": records})
 

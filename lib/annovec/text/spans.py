@@ -13,7 +13,7 @@ from annovec.io.table_files import open_bytes
 from annovec.runtime.errors import InputError
 
 Span = dict[str, Any]
-"""start, end, kind, id and label. The id is "" where the mention is not linked."""
+"""A dict of start, end, kind, id and label. The id is "" where the mention is not linked."""
 
 _TYPES = {
     "person": "person per people",
@@ -38,7 +38,7 @@ def holds_spans(column: pd.Series) -> bool:
 
 
 def read_spans(cell: object, text: str) -> list[Span]:
-    """One document's spans in order. Unlinked amounts, such as spaCy's CARDINAL, are no entities and are left out."""
+    """Read one document's spans, in order. Unlinked amounts, such as spaCy's CARDINAL, are left out."""
     if isinstance(cell, str):
         try:
             cell = json.loads(cell.strip() or "[]")
@@ -72,7 +72,7 @@ def _span(given: Any, text: str) -> Span | None:
             f"the span from {start} to {end} covers {shown!r:.60}, not {fields['text']!r:.60}."
             " Offsets count characters from 0, and the end is not included."
         )
-    # To spaCy, Prodigy and doccano, `label` is the type. It is the entity's name only beside another field for that.
+    # In spaCy, Prodigy and doccano, `label` is the type. It is the entity's name only if `kind` or `type` is given.
     named = str(field("label")) if field("kind", "type") else ""
     kind = str(field("kind", "type", "label")).lower()
     # doccano's `id` numbers the span itself.
@@ -84,7 +84,7 @@ def _span(given: Any, text: str) -> Span | None:
 
 
 def resolve_wiki_links(marked: str) -> tuple[str, list[Span]]:
-    """The text as a reader sees it, and a span for each link. Categories and embedded files leave nothing."""
+    """Return the text without link markup, and a span for each link. Categories and embedded files are removed."""
     parts, spans, read, written = [], [], 0, 0
     for link in _LINK.finditer(marked):
         target, shown = link[2], (link[3] or "").strip() or link[2].strip()

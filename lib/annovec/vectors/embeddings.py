@@ -1,4 +1,4 @@
-"""Embeddings: what every model returns and every evaluator takes. They never change, so nothing cached goes stale."""
+"""The Embeddings class, which every model returns and every evaluator takes. It is immutable, so caches stay valid."""
 
 import difflib
 from collections import Counter
@@ -83,7 +83,7 @@ class Embeddings:
         return float(self.unit[self._row(first)] @ self.unit[self._row(second)])
 
     def most_similar(self, query: str | np.ndarray, k: int = 10, kind: str | None = None) -> pd.DataFrame:
-        """The `k` nearest neighbours by cosine of a name or a vector, perhaps of one kind only."""
+        """The `k` nearest neighbours of a name or a vector, by cosine. With `kind`, only keys of that kind count."""
         if isinstance(query, str):
             row = self._row(query)
             return self._nearest(self.unit[row], k, kind, [row])
@@ -92,7 +92,7 @@ class Embeddings:
         return self._nearest(np.asarray(query, np.float32), k, kind, [])
 
     def analogy(self, a: str, b: str, x: str, k: int = 10, kind: str | None = None) -> pd.DataFrame:
-        """`a` is to `b` as `x` is to what? The neighbours of b - a + x, without the three."""
+        """`a` is to `b` as `x` is to what? Returns the neighbours of b - a + x, other than those three."""
         rows = [self._row(name) for name in (a, b, x)]
         return self._nearest(self.unit[rows[1]] - self.unit[rows[0]] + self.unit[rows[2]], k, kind, rows)
 
@@ -167,7 +167,7 @@ class Embeddings:
 
     @cached_property
     def _names(self) -> tuple[dict[str, list[int]], dict[str, list[int]]]:
-        """Rows by exact and by folded name, in the order of preference."""
+        """Map exact names, and normalised names, to their rows. The best match comes first."""
         vocabulary = self.vocabulary
         rows = np.argsort(-vocabulary.counts, kind="stable").tolist()
         named = [row for row in rows if vocabulary.kinds[row] != TERM]

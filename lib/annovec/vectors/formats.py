@@ -12,7 +12,7 @@ from annovec.io.files import PathLike, atomic, claim_folder
 from annovec.io.table_files import open_bytes, read_lines
 from annovec.runtime.errors import InputError
 
-# These formats end a key at a space, so white space is written as its Unicode picture, and a picture follows ␛.
+# In these formats a space ends a key, so white space is written as a symbol such as ␠. A real ␠ is escaped with ␛.
 _PICTURES = {" ": "␠", "\t": "␉", "\n": "␊", "\r": "␍"}
 _ESCAPES = _PICTURES | {picture: f"␛{picture}" for picture in "␠␉␊␍␛"}
 _ESCAPE = str.maketrans(_ESCAPES)
@@ -37,7 +37,7 @@ def write_projector(folder: PathLike, columns: dict[str, list[str]], matrix: np.
     """Write `vectors.tsv` and `metadata.tsv`. The Projector expects a header only above several columns."""
     target = claim_folder(folder, "projector")
     rows = chain([tuple(columns)] if len(columns) > 1 else [], zip(*columns.values(), strict=True))
-    # It also passes over blank lines, which would shift every later label.
+    # The Projector skips blank lines, which would shift every later label, so a blank cell is written in quotes.
     lines = ("\t".join(" ".join(cell.split()) or repr(cell) for cell in row) + "\n" for row in rows)
     with atomic(target / "metadata.tsv") as scratch:
         scratch.write_bytes("".join(lines).encode())
@@ -87,7 +87,7 @@ def _is_binary(start: bytes, dim: int) -> bool | None:
 
 
 def _measure(path: PathLike) -> tuple[int, int]:
-    """The bytes that a file holds, and no fewer than its lines. Both are counted far faster than it is parsed."""
+    """The file's size in bytes, and an upper bound on its lines. Counting them is far faster than parsing."""
     size = feeds = returns = 0
     with open_bytes(path) as stream:
         while block := stream.read(_BLOCK):
@@ -132,7 +132,7 @@ def _read_text(path: PathLike, encoding: str) -> Vectors:
     for number, line in chain(head, lines):
         fields = _fields(line)
         words, numbers = fields[:-dim], fields[-dim:]
-        # Stanford's largest files have keys with spaces. Only surplus numbers leave the key in doubt.
+        # Stanford's largest files have keys with spaces, so extra fields join the key unless they are numbers.
         if not words or any(map(_is_number, words[1:])):
             raise InputError(f"{path}, line {number}: expected a key and {dim} numbers, but found {len(fields) - 1}.")
         if len(seen) == count:

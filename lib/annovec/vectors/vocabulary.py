@@ -17,14 +17,14 @@ def term_key(word: str) -> str:
 
 
 def kind_of(key: str) -> str:
-    """The kind of a key that came without one, as from a word2vec file. `and/or` stays a term."""
+    """Infer a key's kind from its prefix, for sources such as word2vec files that have none. `and/or` is a term."""
     prefix, _, rest = key.partition("/")
     return prefix if rest and prefix in _PREFIXED_KINDS else TERM
 
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """Parallel lists, one place for each key. `counts` is how often it was seen, or 0 where that is unknown."""
+    """Parallel lists with an item for each key. `counts` says how often the key was seen, or is 0 if unknown."""
 
     keys: list[str]
     kinds: list[str]
@@ -35,7 +35,7 @@ class Vocabulary:
 
     @classmethod
     def of(cls, keys: Iterable[str], counts: np.ndarray | None = None, kind: str | None = None) -> "Vocabulary":
-        """A vocabulary whose labels, and unless `kind` is given its kinds, are read off the keys."""
+        """Make a vocabulary from keys alone. Labels are derived from the keys, as are kinds unless `kind` is given."""
         keys = list(keys)
         kinds = [kind or kind_of(key) for key in keys]
         labels = [
@@ -60,7 +60,7 @@ class Vocabulary:
         return Vocabulary(keys, kinds, labels, self.counts[rows], aliases)
 
     def frequent(self, min_count: int) -> tuple["Vocabulary", np.ndarray]:
-        """The keys seen `min_count` times, commonest first, and each old row's new row, or -1 if it is dropped."""
+        """Keep the keys seen at least `min_count` times, commonest first. Also map old rows to new ones, or to -1."""
         order = np.argsort(-self.counts, kind="stable")
         order = order[self.counts[order] >= min_count]
         new_rows = np.full(len(self), -1, np.int32)

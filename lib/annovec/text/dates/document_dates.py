@@ -17,7 +17,7 @@ _EXCEL_DAY_0, _UNIX_DAY_0 = datetime(1899, 12, 30), datetime(1970, 1, 1)
 
 
 def read_dates(column: pd.Series, source: object, dayfirst: bool | None) -> pd.Series:
-    """Times as they are written: a zone is dropped and not converted, since "today" in a text is the local day."""
+    """Parse a column of dates. Time zones are dropped, not converted, since "today" in a text is the local day."""
     if pd.api.types.is_datetime64_any_dtype(column):
         return column.dt.tz_localize(None).astype(_UNIT)
     cells = [" ".join(str(cell).split()) for cell in column.astype(object).where(column.notna(), "")]

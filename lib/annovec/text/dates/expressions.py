@@ -40,7 +40,7 @@ _NUMERIC = re.compile(r"(\d{1,4})([-/.])(\d\d?)\2(\d{1,4})")
 
 @lru_cache(1 << 16)
 def _letter(word: str, english: bool) -> str:
-    """Y year, D day, n other count, X numeric date, M month, W weekday, and the classes of `_LETTERS`."""
+    """A word's class: Y year, D day, n other count, X numeric date, M month, W weekday, or one from `_LETTERS`."""
     if word in ("-", ",", "/"):
         return word
     if word[0].isdigit():
@@ -68,7 +68,7 @@ def _month(word: str) -> int:
 
 
 class _Expression:
-    """Tokens that fit a pattern. Each reading gives their value, or None if they are no date after all."""
+    """Tokens that match a pattern. The methods in `_READINGS` return their date, or None if they are not a date."""
 
     def __init__(self, passage: Passage, first: int, letters: str) -> None:
         self.passage, self.first, self.stop, self.letters = passage, first, first + len(letters), letters
@@ -79,7 +79,7 @@ class _Expression:
         return self.passage.word(self.first + self.letters.index(letter)) if letter in self.letters else ""
 
     def numeric(self) -> str | None:
-        """2016-11-08 or 25/12/2016. Where day and month could be swapped, only the year is known."""
+        """Read a date like 2016-11-08 or 25/12/2016. If day and month could be swapped, return only the year."""
         if not (match := _NUMERIC.fullmatch(self.passage.slice(self.first, self.stop))):
             return self.part("Y") or None
         first, second, third = (int(match[group]) for group in (1, 3, 4))
@@ -118,12 +118,12 @@ class _Expression:
         if step:
             options = {shift: days for shift, days in options.items() if days * step > 0}
         elif step is None and (tense := self._tense()):
-            # A date just on the wrong side is likelier a misread tense than eleven months away.
+            # Allow a date slightly against the tense: a misread tense is likelier than a date eleven months away.
             options = {shift: days for shift, days in options.items() if days * tense > -(45 if day else 15)}
         return _value(self.today.year + min(options, key=lambda shift: abs(options[shift])), month, day)
 
     def _is_month(self) -> bool:
-        """Alone, "May" and "April" may be people and "March" a protest."""
+        """Whether a month's name on its own means the month. "May" and "April" may be people, and "March" a protest."""
         word, label = self.part("M"), self.passage.labels[self.first]
         if word.removeprefix("mid-") not in _FULL_MONTHS or label in _NAME_LABELS and self.before != "in":
             return False
@@ -149,7 +149,7 @@ class _Expression:
         return _shift(self.today, "day", _NEAR_DAYS[self.part("T")])
 
     def step(self) -> str | None:
-        """This year or last month, but not "the last year", which is a length of time."""
+        """Read a phrase like "this year" or "last month", but not "the last year", which is a length of time."""
         if self.part("U") not in ("year", "month") or self.before in ("the", "his", "her", "its", "their", "my", "our"):
             return None
         return _shift(self.today, self.part("U"), _STEPS[self.part("L")])
@@ -210,7 +210,7 @@ _READERS = dict(enumerate(_READINGS.values(), 1))
 
 
 def find_dates(passage: Passage) -> Iterator[tuple[int, int, str]]:
-    """First token, stop and value of each date. A document without a date has only the absolute ones."""
+    """Yield each date's first token, stop and value. Relative dates are found only if the document has a date."""
     letters = "".join([_letter(word, passage.english) for word in passage.words])
     for match in _PATTERN.finditer(letters):
         first, stop = match.span()
@@ -221,7 +221,7 @@ def find_dates(passage: Passage) -> Iterator[tuple[int, int, str]]:
 
 
 def _inside_name(passage: Passage, first: int, stop: int) -> bool:
-    """As in USA Today, the Sunday Times and Theresa May."""
+    """Whether the word is part of a name, as in USA Today, the Sunday Times and Theresa May."""
     labels, begins = passage.labels, passage.begins
     if stop - first > 1 or labels[first] not in _NAME_LABELS:
         return False

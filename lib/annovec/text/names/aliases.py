@@ -67,7 +67,7 @@ class Entry(NamedTuple):
 
 
 class Aliases:
-    """An alias table, indexed. With no table, it knows no name."""
+    """An alias table, indexed for looking up names. Without a table it is empty."""
 
     def __init__(self, table: pa.Table | None = None) -> None:
         self.entries: dict[str, Entry] = {}
@@ -85,13 +85,13 @@ class Aliases:
         return fold(name) in self._priors
 
     def candidates(self, name: str) -> dict[str, float]:
-        """The probability of each id. What is missing from 1 is the chance that the name means something else."""
+        """The probability of each id for this name. The remainder up to 1 is the chance that it is none of them."""
         priors = self._priors.get(fold(name), {})
         total = max(1.0, sum(priors.values()))
         return {id_: prior / total for id_, prior in priors.items()}
 
     def is_likely(self, name: str) -> bool:
-        """Whether the name more often means something in the table than not."""
+        """Whether the chance is at least one half that the name means an entity in the table."""
         return name in self and sum(self._priors[fold(name)].values()) >= 0.5
 
     def kind(self, name: str) -> str:
@@ -102,5 +102,5 @@ class Aliases:
 
 @lru_cache(1)
 def load_aliases(path: Path | None) -> Aliases:
-    """A table stored under a name made from its content, indexed once in each process."""
+    """Load and index a stored table, once in each process. Caching is safe because the file is named by its content."""
     return Aliases(pq.read_table(path) if path else None)

@@ -1,4 +1,4 @@
-"""Within one document, let each short name follow its full name."""
+"""Within one document, resolve each short name to the full name that it stands for."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -16,7 +16,7 @@ Group = list[Mention]
 
 
 class _FullNames:
-    """A document's names of several words, by each way in which they may be shortened."""
+    """A document's names of several words, indexed by each short form that they may have."""
 
     def __init__(self, groups: dict[str, Group]) -> None:
         self.surnames: dict[str, list[Group]] = defaultdict(list)
@@ -47,7 +47,7 @@ class _FullNames:
                 self.companies[fold(" ".join(words[:length]))].append(group)
 
     def _is_person(self, full: str, kinds: set[str]) -> bool:
-        """spaCy need be right only once, about the full name or about the surname."""
+        """Whether a full name is a person's. It is enough that spaCy labelled it, or its surname, as one once."""
         if full.isupper() or not (name_rules.could_be_person(full) or (kinds == {PERSON} and full.count(" ") == 1)):
             return False
         vouched = any(PERSON in self._kinds.get(surname, ()) for surname in name_rules.surnames(full))
@@ -60,7 +60,7 @@ def follow_full_names(passage: Passage, mentions: list[Mention]) -> None:
     for mention in mentions:
         groups[fold(mention.spelling)].append(mention)
     full = _FullNames(groups)
-    # Longest first, so that "Pen" finds "Le Pen" already following "Marine Le Pen".
+    # Longest first, so that "Le Pen" is resolved to "Marine Le Pen" before "Pen" is looked up.
     for short, group in sorted(groups.items(), key=lambda item: -len(item[0])):
         bearers = _Bearers(passage, group, full.surnames[short]) if short in full.surnames else None
         placed = any(use.kind == LOCATION and passage.word(use.first - 1) in _PLACING for use in group)
@@ -92,7 +92,11 @@ class _Bearers:
         self._unnamed = office and uses[0].first < self._named[0].first
 
     def of(self, mention: Mention) -> str:
-        """The bearer of the same title, or the last sentence's subject, or the first: news names the others in full."""
+        """The full name that a mention of the surname stands for.
+
+        That is the person with the same title, or else the subject of the previous sentence, or else the first person
+        named, because news articles keep giving the others their full names.
+        """
         if mention.title in self._titled:
             return self._titled[mention.title]
         if earlier := bisect_left(self._named, mention.first, key=lambda named: named.first):
@@ -104,7 +108,10 @@ class _Bearers:
 
 
 def _keep_possessive(passage: Passage, group: Group) -> None:
-    """The name may be McDonald's if the document never says McDonald. The corpus then picks the commoner form."""
+    """Add "'s" to an organization's name if the document always writes it so, as with McDonald's.
+
+    It may still be a mere possessive, so `merging` later picks the form that is usual in the corpus.
+    """
     alone = all(mention.kind == ORGANIZATION and mention.name == mention.spelling for mention in group)
     owning = alone and all(passage.word(mention.stop) in ("'s", "’s") for mention in group)
     if owning and not name_rules.is_acronym(group[0].spelling):

@@ -10,17 +10,17 @@ from annovec.text.passage import Passage
 
 # Each factor multiplies a candidate's prior.
 NAMED_ELSEWHERE = 20.0
-"""Another name in the document surely means this entity."""
+"""The factor for a candidate that another name in the document surely means."""
 COMPANION = 8.0
-"""Another name in the document is part of one of its aliases, as Texas is of "Paris, Texas"."""
+"""The factor for a candidate with an alias that holds another name of the document, as "Paris, Texas" holds Texas."""
 OTHER_KIND, PERSON_OR_NOT = 0.3, 0.1
-"""Its kind is not the mention's. spaCy confuses places with organizations more often than either with people."""
+"""The factors for a candidate of another kind. spaCy confuses places with organizations more than with people."""
 UNLABELLED, UNLABELLED_OPENER = 0.5, 0.1
-"""spaCy saw no entity in this single word, and perhaps only the start of a sentence explains its capital."""
+"""The factors for one word that spaCy did not label. The second applies if it is always first in its sentence."""
 LEAST_SHARE, SURE_SHARE = 0.4, 0.7
 """The share of all the weight that a candidate needs to be chosen, and to count as evidence for other names."""
 LEAST_DOUBT = 0.02
-"""The chance, at least, that a name means something which the table lacks."""
+"""The lowest probability that is given to a name meaning something that is not in the table."""
 
 
 def link(passage: Passage, mentions: list[Mention], aliases: Aliases) -> None:
@@ -48,7 +48,7 @@ def link(passage: Passage, mentions: list[Mention], aliases: Aliases) -> None:
         if weight > SURE_SHARE * (sum(candidates.values()) + doubts[folded])
     }
     company = {folded.lower() for folded, group in groups.items() if group[0].kind}
-    # "Ohio, United States" brings the United States into the company of every other name.
+    # An alias such as "Ohio, United States" makes the United States count as named in the document.
     brought = {
         id_: {fold(alias.rpartition(", ")[2]).lower() for alias in aliases.entries[id_].aliases if " " in alias}
         for id_ in sure.values()
@@ -68,7 +68,7 @@ def link(passage: Passage, mentions: list[Mention], aliases: Aliases) -> None:
 
 
 def _variants(group: list[Mention], aliases: Aliases) -> Iterator[str]:
-    """A name, and then what a table may have in its place: Toyota for Toyota Motor Corp, no middle initial."""
+    """Yield a name, then forms that a table may list instead: Toyota for Toyota Motor Corp, or no middle initial."""
     name = group[0].name
     yield name
     words = fold(name).split()

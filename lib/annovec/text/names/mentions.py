@@ -1,4 +1,4 @@
-"""Find the names in a document: spaCy's entities with their edges put right, and names that spaCy missed."""
+"""Find the names in a document: spaCy's entities with corrected boundaries, and names that spaCy missed."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -80,14 +80,14 @@ def find_names(passage: Passage, aliases: Aliases, dates: Iterable[tuple[int, in
 
 
 def _names_a_place(nationality: str, aliases: Aliases) -> bool:
-    """A word such as "French" is France if the table says so, and else stays a term."""
+    """Whether the alias table says that a word such as "French" means a place. If not, the word stays a term."""
     return aliases.is_likely(nationality) and aliases.kind(nationality) == LOCATION
 
 
 def _split(
     passage: Passage, first: int, stop: int, kind: str, seen: dict[str, str], aliases: Aliases
 ) -> Iterator[tuple[int, int, str]]:
-    """Part two names that spaCy ran together, as in "Russia's Gazprom", where the document or the table knows them."""
+    """Split names that spaCy joined, as in "Russia's Gazprom", if the document or the alias table knows the parts."""
 
     def known(first: int, stop: int) -> str:
         name = passage.slice(first, stop)
@@ -150,7 +150,7 @@ def _is_personal(name: str) -> bool:
 
 
 def _is_no_name(passage: Passage, at: int) -> bool:
-    """An abbreviation in capitals that names nothing, or the portfolio in "Secretary of State"."""
+    """Whether the word only looks like a name: an abbreviation like "CEO", or "State" in "Secretary of State"."""
     office = passage.word(at - 2) in _OFFICES and passage.word(at - 1) in ("of", "for")
     portfolio = plain(passage.word(at)) in _PORTFOLIOS and (office or passage.word(at + 1) in _OFFICES)
     return portfolio or passage.words[at] in _ABBREVIATIONS
@@ -161,7 +161,10 @@ def _is_filler(word: str) -> bool:
 
 
 def _title(passage: Passage, first: int, kind: str) -> str:
-    """The title before a name. "Mr" and its like make any name a person's; an office may just precede a place."""
+    """The title before a name, or "" if there is none.
+
+    A short title such as "Mr" makes any name a person's. An office such as "Governor" does not count before a place.
+    """
     at = first - 3 if passage.word(first - 1) == "elect" else first - 1
     word = plain(passage.word(at))
     if word not in TITLES or passage.words[at].islower() or name_rules.is_acronym(passage.words[first]):
@@ -173,7 +176,7 @@ def _title(passage: Passage, first: int, kind: str) -> str:
 def _known(
     passage: Passage, capitals: list[int], aliases: Aliases, labelled: list[tuple[int, int, str]]
 ) -> Iterator[tuple[int, int, str]]:
-    """The longest aliases of several words, where they cut none of spaCy's entities in two."""
+    """Find the longest aliases of several words in the text, except those that would split one of spaCy's entities."""
     words, reached = passage.words, 0
     inside = {at for first, stop, _ in labelled for at in range(first + 1, stop)}
     kinds = {(first, stop): kind for first, stop, kind in labelled}
@@ -197,7 +200,7 @@ def _known(
 
 
 def _runs(passage: Passage, capitals: list[int], aliases: Aliases) -> Iterator[tuple[int, int]]:
-    """Unbroken runs of proper nouns. A word of the alias table needs no such tag, unless it reads as another class."""
+    """Find runs of proper nouns. A word in the alias table counts too, unless it is clearly another part of speech."""
     first = stop = 0
     for at in capitals:
         word, pos = passage.words[at], passage.pos[at]

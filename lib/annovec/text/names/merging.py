@@ -1,6 +1,6 @@
 """Across the corpus, give every entity one key, one kind and one label.
 
-Mentions that were drafted alike share a `Form`, so the corpus itself is only two arrays of numbers.
+Mentions with identical drafts share a `Form`, so the corpus is held as two arrays: each mention's form and document.
 """
 
 from collections import Counter, defaultdict
@@ -35,7 +35,7 @@ class _Member(NamedTuple):
 
 
 def merge(forms: list[Form], rows: np.ndarray, documents: np.ndarray, aliases: Aliases) -> tuple[pa.Table, np.ndarray]:
-    """`rows` and `documents` hold each mention's form and document.
+    """Group the mentions into entities. `rows` and `documents` hold each mention's form and document.
 
     Returns the entity table and each mention's row in it, or -1 for a mention that is no entity after all.
     """
@@ -74,12 +74,12 @@ def merge(forms: list[Form], rows: np.ndarray, documents: np.ndarray, aliases: A
 
 
 def _commonest(votes: Counter[str]) -> str:
-    """Ties go to the shorter, and then by the alphabet, so the order of documents plays no part."""
+    """The value with most votes. Ties go to the shorter, then by alphabet, so the order of documents is irrelevant."""
     return min(votes, key=lambda value: (-votes[value], len(value), value), default="")
 
 
 def _names(forms: list[Form], counts: list[int]) -> list[Name]:
-    """Each form's name, with the kind that most of its mentions have. "Mr Ford" stays a person all the same."""
+    """Each form's name, with the kind that most of its mentions have. "Mr Ford" is a person whatever "Ford" is."""
     votes: dict[str, Counter[str]] = defaultdict(Counter)
     totals, titled = Counter[str](), Counter[str]()
     for form, count in zip(forms, counts, strict=True):
@@ -93,7 +93,7 @@ def _names(forms: list[Form], counts: list[int]) -> list[Name]:
     kinds = {
         folded: PERSON if " " in folded and titled[folded] >= 0.05 * vote.total() else _commonest(vote)
         for folded, vote in votes.items()
-        # spaCy all but misses some names, such as Facebook, so a few labels outweigh many misses.
+        # spaCy rarely labels some names, such as Facebook, so a few labelled mentions are enough.
         if vote.total() >= (0.25 if vote.total() < 3 else 0.02) * totals[folded]
     }
 
@@ -105,7 +105,7 @@ def _names(forms: list[Form], counts: list[int]) -> list[Name]:
 
 
 def _plainest(names: list[Name], forms: list[Form], counts: list[int]) -> list[Name]:
-    """People's names in their usual order, without middle names or stray first words, if the corpus has them so.
+    """Simplify people's names to a form that the corpus also has: usual order, no middle name or stray first word.
 
     Donald J. Trump is Donald Trump. George W. Bush is not George Bush, if there is also a George H. W. Bush.
     """
@@ -135,7 +135,7 @@ def _plainest(names: list[Name], forms: list[Form], counts: list[int]) -> list[N
 
 
 def _usual_ids(forms: list[Form], names: list[Name], counts: list[int]) -> dict[Name, str]:
-    """A mention that its own document could not link follows the other mentions of its name, if a third are linked."""
+    """The commonest id of each name, if at least a third of its mentions are linked. The unlinked ones then get it."""
     votes: dict[Name, Counter[str]] = defaultdict(Counter)
     for form, name, count in zip(forms, names, counts, strict=True):
         if count and not form.settled:
@@ -149,7 +149,11 @@ def _usual_ids(forms: list[Form], names: list[Name], counts: list[int]) -> dict[
 
 
 def _kind(group: list[_Member]) -> str:
-    """spaCy guesses "person" for words it does not know, so a lone word with no title may yield to its other kinds."""
+    """The kind that most of an entity's mentions have.
+
+    spaCy guesses "person" for words that it does not know. So a single word that never has a title gets its commonest
+    other kind, if enough mentions have other kinds.
+    """
     votes, labels = Counter[str](), Counter[str]()
     for member in group:
         votes[member.kind] += member.mentions
@@ -161,7 +165,7 @@ def _kind(group: list[_Member]) -> str:
 
 
 def _label(group: list[_Member], kind: str, uses: Counter[str]) -> str:
-    """The commonest full name. A company goes by its short name, if that is usual and means little else."""
+    """The entity's label: its commonest full name, or a company's short name if that is usual and rarely ambiguous."""
     full, spellings = Counter[str](), Counter[str]()
     for form, _, mentions, _ in group:
         full[form.name] += mentions * (form.settled or form.is_full)
@@ -179,5 +183,5 @@ def _label(group: list[_Member], kind: str, uses: Counter[str]) -> str:
 
 
 def _surname(label: str, kind: str) -> list[str]:
-    """It finds a person even where the corpus never uses it alone."""
+    """A person's surname, as an alias, so that a lookup by surname works even if the corpus never uses it alone."""
     return [word for word in label.split()[-1:] if kind == PERSON and plain(word) not in GENERATIONS]

@@ -82,7 +82,7 @@ def could_be_person(name: str) -> bool:
 
 @lru_cache(1 << 16)
 def surnames(name: str) -> tuple[str, ...]:
-    """The folded endings by which a person may be called: "Assad" and "al-Assad" for Bashar al-Assad."""
+    """The surnames, folded, by which a person may be called: "Assad" and "al-Assad" for Bashar al-Assad."""
     words = name.replace(",", " ").split()
     if len(words) > 2 and plain(words[-1]) in GENERATIONS:
         return fold(words[-2]), fold(" ".join(words[-2:]))
@@ -95,7 +95,7 @@ def surnames(name: str) -> tuple[str, ...]:
 
 @lru_cache(1 << 16)
 def acronyms(name: str) -> frozenset[str]:
-    """What a name may be shortened to. Two letters match too much by chance, so they need exactly two words."""
+    """A name's possible acronyms. Two letters often match by chance, so only a name of two words may have them."""
     words = [word for word in _WORD.findall(name) if word[0].isalpha()]
     major = [word for word in words if word.lower() not in _MINOR]
     forms = [words, major, major[1:] if major and is_acronym(major[0]) else major]
@@ -104,5 +104,5 @@ def acronyms(name: str) -> frozenset[str]:
 
 
 def key_part(name: str) -> str:
-    """A name or an id as it stands in a key."""
+    """Write a name or an id as it appears in a key, with underscores for white space."""
     return "_".join(name.split())

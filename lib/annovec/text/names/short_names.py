@@ -1,4 +1,4 @@
-"""A surname or an acronym that its own document never spells out follows the full name in like documents."""
+"""Resolve a surname or acronym that its own document never spells out, using the full names in similar documents."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -10,15 +10,15 @@ from annovec.text.names import name_rules
 from annovec.text.names.name_rules import LOCATION, PERSON, fold
 
 MARGIN = 2.0
-"""How far the best full name must lead the second. Otherwise the short name stays an entity of its own."""
+"""The best full name must score this many times the second best. Otherwise the short name stays its own entity."""
 PERSONAL = 0.15
 """A word may be a surname if this share of its bare mentions are labelled or titled as a person."""
 FEW = 3
-"""So many documents are too few to judge by."""
+"""Up to this number of documents is too little evidence to judge a name by."""
 
 
 class Form(NamedTuple):
-    """What is drafted for a mention, apart from its place."""
+    """The drafted fields of a mention, without its position in the text."""
 
     spelling: str
     name: str
@@ -77,7 +77,7 @@ def follow_short_names(
                 for choice in np.unique(choices[choices >= 0]).tolist():
                     full = candidates[choice]
                     if forms[at].id and (full.kind != PERSON or corpus.size([full]) < FEW):
-                        continue  # the alias table knows better
+                        continue  # keep the id that the alias table gave
                     rows[mentions[choices == choice]] = len(forms)
                     example = forms[examples[full]]
                     forms.append(forms[at]._replace(name=example.name, id=example.id))
@@ -86,7 +86,7 @@ def follow_short_names(
 
 
 class _Corpus:
-    """Which names each document holds."""
+    """An index of which names occur in which documents."""
 
     def __init__(self, form_names: list[Name], rows: np.ndarray, documents: np.ndarray) -> None:
         self._columns = {name: column for column, name in enumerate(sorted({Name("", ""), *form_names}))}
@@ -113,11 +113,14 @@ class _Corpus:
         return len(np.unique(self._documents[self.mentions(forms)]))
 
     def size(self, full_names: list[Name]) -> float:
-        """The number of documents for each of these names, summed."""
+        """Count the documents that hold each of these names, and return the sum."""
         return float(self._sizes[[self._columns[name] for name in full_names]].sum())
 
     def choose(self, documents: np.ndarray, candidates: list[Name]) -> np.ndarray:
-        """For each document, the candidate whose documents are most like it, or else by far the commonest, or -1."""
+        """For each document, pick the candidate found in the most similar documents.
+
+        If none leads by `MARGIN`, pick the commonest candidate if it leads by that much, and otherwise give -1.
+        """
         if len(candidates) == 1:
             return np.zeros(len(documents), np.int64)
         columns = [self._columns[name] for name in candidates]

@@ -75,10 +75,10 @@ _NATIONALITIES = (
     "Tunisian:Tunisia, Turkish:Turkey, Ugandan:Uganda, Ukrainian:Ukraine, Venezuelan:Venezuela, Vietnamese:Vietnam, "
     "Welsh:Wales, Yemeni:Yemen, Zimbabwean:Zimbabwe"
 )
-"""Adjectives that stand for their place. With the states and "Britain", the only aliases that the sources lack."""
+"""Adjectives that stand for their place. These, the states and "Britain" are the only aliases not from the sources."""
 _NATIONALITY_PRIOR = 0.9
 _HOUSEHOLD_NAME = 300
-"""The fame at which a person's surname alone becomes an alias."""
+"""From this `fame` upwards, a person's surname alone becomes an alias."""
 _NOT_GIVEN = word_set("The King Queen Prince Saint St. San")
 _EVERY_COUNTRY = word_set("ministry department party assembly council court")
 _BAND = re.compile(r"musical group|\bband\b")
@@ -108,12 +108,12 @@ def _lines(path: Path) -> Iterator[list[str]]:
 
 
 def _items() -> dict[str, _Item]:
-    """No source counts links to an item, so its fame is guessed from the lists and triples that hold it."""
+    """Collect the sources' items. No source has link counts, so `fame` is estimated from the lists and triples."""
     items: dict[str, _Item] = defaultdict(_Item)
     for add in (_add_x_factr, _add_fb15k, _add_legislators, _add_press_usage):
         add(items)
     for id_, item in items.items():
-        # Wikidata began with the best-known items, and the well known gather aliases.
+        # Short ids and many aliases both suggest fame: Wikidata numbered the best-known items first.
         item.fame *= max(1, 2 ** (8 - len(id_))) * min(len(item.aliases), 9) ** 0.5
     return items
 
@@ -215,7 +215,7 @@ def _table(items: dict[str, _Item]) -> pa.Table:
     lasts = Counter(folded.rpartition(" ")[2] for folded in weights if " " in folded)
 
     def unlisted(alias: str, item: _Item, kind: str) -> float:
-        """The weight of the namesakes that the sources lack. Short names, surnames and common words have many."""
+        """Estimate the weight of namesakes not in the sources. Short names, surnames and common words have many."""
         first, *rest = fold(alias).split()
         if not rest and first in ordinary and any(_BAND.search(phrase) for phrase in item.types):
             return 3 * item.fame  # The Police
@@ -233,7 +233,7 @@ def _table(items: dict[str, _Item]) -> pa.Table:
             rows.append((adjective, id_, items[id_].label, LOCATION, _NATIONALITY_PRIOR))
     for id_, item in sorted(items.items()):
         if kinds[id_] == _OTHER or item.label.islower():
-            continue  # a film or a language takes its share of an alias, but is no entity of ours
+            continue  # a film or a language lowers the priors of its namesakes, but gets no row itself
         for alias in _used_in_prose(item, kinds[id_]):
             rivals = weights[fold(alias)]
             prior = rivals[id_] / (sum(rivals.values()) + unlisted(alias, item, kinds[id_]))

@@ -12,15 +12,20 @@ unexport CORPUS
 MAKEOVERRIDES :=
 REPORT := reports/$(basename $(notdir $(lastword $(PROFILE))))
 
-.PHONY: report test lab mine speed env clean help again
+.PHONY: report redraw test lab mine speed env clean help again
 
-report: $(REPORT)/.done ## reproduce both papers; PROFILE=full for the full size
+report: $(REPORT)/.done ## reproduce both papers; PROFILE=full for the full size, ARGS=--resume to reuse stored results
 	@echo "Open $(REPORT)/index.html"
 
+# Make cannot see a user's own corpus or test set change, so a report that reads one never counts as done.
 $(REPORT)/.done: $(READY) $(SOURCES) $(wildcard $(PROFILE)) $(if $(ARGS)$(if $(wildcard $(REPORT)/index.html),,1),again)
 	@rm -f $@
 	$(PYTHON) -m annovec run --profile "$$ANNOVEC_PROFILE" $(ARGS)
-	$(if $(ARGS),,@touch $@)
+	$(if $(ARGS),,@test -e $(REPORT)/results/files.json || touch $@)
+
+redraw: $(READY) ## rebuild a report's pages from its stored results, without training
+	@rm -f $(REPORT)/.done
+	$(PYTHON) -m annovec run --profile "$$ANNOVEC_PROFILE" --redraw $(ARGS)
 
 test: $(READY) ## run the tests
 	$(PYTHON) -m pytest

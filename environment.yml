@@ -22,6 +22,7 @@ dependencies:
   - pooch>=1.8,<2
   - tqdm>=4.66,<5
   - joblib>=1.4,<2
+  - cloudpickle>=3
   - python-dateutil>=2.8
   - threadpoolctl>=3.5
   - pyyaml>=6,<7

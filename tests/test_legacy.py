@@ -37,6 +37,11 @@ def test_a_bad_edge_is_named(write, line):
         av.legacy.read_graph(write("nodes.txt", NODES), write("edges.txt", f"0 2 1\n{line}\n"))
 
 
+def test_a_node_whose_id_is_an_earlier_node_s_word_is_refused(write):
+    with pytest.raises(av.InputError, match="nodes.txt, line 2"):
+        av.legacy.read_graph(write("nodes.txt", "0 T_1 cat\n1 cat\n2 T_3 dog\n"), write("edges.txt", "1 2 5\n"))
+
+
 def test_cooccurrences_split_into_a_pair_and_attributes(write):
     rows = "1.5 2:1.0 0:2.0 1:1.0\n2 3:2.0\n1 4:1 5:1 0:0.5\n"
     counts = av.legacy.read_cooccurrences(write("Cooccur.csv", rows), write("Word2Id.csv", SYMBOLS))

@@ -52,7 +52,9 @@ def read_graph(nodes: PathLike, edges: PathLike, *, encoding: str = "utf-8") -> 
             raise InputError(f"{nodes}, line {number}: the node {index} or {name} is listed already. Remove one.")
         rows[index] = rows[name] = len(labels)
         word = term_key(label) if label and not _ENTITY.fullmatch(name) else None
-        labels[word if word and word not in labels else _key(name)] = label or name
+        if (key := word if word and word not in labels else _key(name)) in labels:
+            raise InputError(f"{nodes}, line {number}: an earlier node has the key {key} too. Change this id.")
+        labels[key] = label or name
     ends, weights = array("q"), array("d")
     for number, line in _lines(edges, encoding):
         cells = line.split()

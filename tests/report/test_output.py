@@ -7,10 +7,9 @@ from annovec.report.output import Report
 NAMES = ["<script>", r"$\nonsense{$", "=SUM(A1)", "null"]
 
 
-def test_names_stay_text_in_tables_plots_and_maps(tmp_path, monkeypatch):
-    monkeypatch.setenv("ANNOVEC_OUT", str(tmp_path))
+def test_names_stay_text_in_tables_plots_and_maps(tmp_path):
     points = pd.DataFrame({"label": NAMES, "kind": "person", "category": "person", "x": [-1, 2, 3, 4], "y": 0.5})
-    report = Report("any")
+    report = Report(lambda: tmp_path, {})
     report.table("names", points)
     saved = pd.read_csv(tmp_path / "tables" / "names.csv", keep_default_na=False)
     assert saved["label"].tolist() == [*NAMES[:2], "'=SUM(A1)", "null"]

@@ -10,9 +10,9 @@ import pytest
 
 import annovec as av
 from annovec.counts import window
+from annovec.pipeline.fitting import Fitted
+from annovec.pipeline.steps import values
 from annovec.runtime import parallel
-from annovec.study import stages
-from annovec.study.cache import Given, Step, values
 from annovec.text import shards
 
 distributed = pytest.importorskip("distributed")
@@ -46,8 +46,8 @@ def work(folder, planted, monkeypatch):
     texts = [f"Barack Obama met Angela Merkel in Berlin to discuss {' '.join(words)}." for words in planted[:24]]
     corpus = av.annotate(texts, folder, workers=1)
     counts = av.window_counts(planted)
-    grid = [Step(stages.fit, av.GloVe(dim=16, epochs=2), Given(counts, folder.name), seed) for seed in range(2)]
-    matrices = [vectors.matrix.tobytes() for vectors in values({"grid": grid}, "")["grid"]]
+    grid = [run.but(origin=folder.name) for run in Fitted(av.GloVe(dim=16, epochs=2), counts, range(2))]
+    matrices = [vectors.matrix.tobytes() for vectors in values(grid)]
     return list(corpus.sentences(entities=True)), counts.count.tobytes(), matrices
 
 

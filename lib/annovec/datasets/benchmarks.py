@@ -13,6 +13,7 @@ SIMILARITY = ["Similarity353", "Relatedness353", "MEN", "RG65", "RareWord", "Sim
 ANALOGY = ["google", "msr"]
 CATEGORIES = ["ESSLLI_1a", "ESSLLI_2c", "Cities", "Politicians", "Companies"]
 OUR_CATEGORIES = ["NewsCities", "NewsPoliticians", "NewsCompanies"]
+SOURCES = ["word-benchmarks", "entity-paper-sets", "kore"]
 OUR_SETS = PROJECT / "data" / "entities"
 LOCATION_SECTIONS = ["capital-common-countries", "capital-world", "city-in-state"]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 def digest(*values: object) -> str:
     """A short key for values that JSON can hold."""
-    return hashlib.sha256(json.dumps(values, sort_keys=True, default=repr).encode()).hexdigest()[:24]
+    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:24]
 
 
 def file_digest(path: Path) -> str:

@@ -1,7 +1,8 @@
 """Our scores beside the papers'."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from html import escape
+from typing import Any
 
 import pandas as pd
 
@@ -22,10 +23,11 @@ def over_seeds(runs: pd.DataFrame, keys: Sequence[str], score: str) -> pd.DataFr
     return table.reset_index()
 
 
-def with_average(runs: pd.DataFrame, keys: Sequence[str], sums: Sequence[str] = ("found", "total")) -> pd.DataFrame:
-    """Add, for each seed, the mean over data sets as the set "average"."""
-    groups = runs.drop(columns="dataset").groupby([*keys, "seed"], sort=False)
-    average = groups.mean().assign(**{name: groups[name].sum() for name in sums})
+def with_average(runs: pd.DataFrame, keys: Sequence[str], sets: Collection[str] | None = None) -> pd.DataFrame:
+    """Add, for each seed, the mean over these data sets, or over all, as the set "average". Counts are added up."""
+    chosen = runs if sets is None else runs[runs["dataset"].isin(sets)]
+    groups = chosen.drop(columns="dataset").groupby([*keys, "seed"], sort=False)
+    average = groups.mean().assign(**{name: groups[name].sum() for name in ("found", "shared_found", "total")})
     return pd.concat([runs, average.reset_index().assign(dataset="average")], ignore_index=True)
 
 
@@ -63,27 +65,9 @@ def ranking(table: pd.DataFrame, score: str, name: str = "model") -> str:
     return ", ".join(f"{row[name]} ({row[score]:.3f})" for row in ordered.to_dict("records")) or "none"
 
 
-def _verdict(verdict: str) -> str:
-    colour = {"holds": "#0a7a4b", "contradicted": "#b3401c", "inconclusive": "#68707a"}[verdict]
-    return f'<td><b style="color:{colour}">{verdict}</b></td>'
+def markdown(table: pd.DataFrame) -> str:
+    def line(cells: Iterable[Any]) -> str:
+        texts = (f"{cell:.3f}" if isinstance(cell, float) else escape(str(cell), False) for cell in cells)
+        return "| " + " | ".join(text.replace("|", "\\|") for text in texts) + " |\n"
 
-
-def show_verdicts_by_budget(verdicts: pd.DataFrame) -> None:
-    heads = ["", "claim", *(f"{budget:g}× our training" for budget in verdicts["budget"].unique())]
-    lines = ["<tr>" + "".join(f"<th>{head}</th>" for head in heads) + "</tr>"]
-    for (name, claim), rows in verdicts.groupby(["id", "claim"], sort=False):
-        lines.append(f"<tr><th>{name}</th><td>{escape(str(claim))}</td>{''.join(map(_verdict, rows['verdict']))}</tr>")
-    show_html(f"<table>{''.join(lines)}</table>")
-
-
-def show_verdicts(verdicts: pd.DataFrame) -> None:
-    heads = ["", "claim", "verdict", "tests that hold", "deciding test", "difference (95% interval)"]
-    lines = ["<tr>" + "".join(f"<th>{head}</th>" for head in heads) + "</tr>"]
-    for row in verdicts.to_dict("records"):
-        interval = "{difference:+.3f} ({low:+.3f} to {high:+.3f})".format(**row) if pd.notna(row["low"]) else "–"
-        lines.append(
-            f"<tr><th>{row['id']}</th><td>{escape(row['claim'])}</td>{_verdict(row['verdict'])}"
-            f"<td>{row['tests_holding']}</td><td>{escape(row['deciding_test'])}</td>"
-            f'<td style="white-space:nowrap">{interval}</td></tr>'
-        )
-    show_html(f"<table>{''.join(lines)}</table>")
+    return line(table.columns) + line(["---"] * table.shape[1]) + "".join(map(line, table.to_numpy().tolist()))

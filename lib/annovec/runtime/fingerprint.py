@@ -9,7 +9,7 @@ from pathlib import Path
 from annovec.runtime.errors import InputError
 
 _PACKAGE = Path(__file__).resolve().parents[1]
-_PLUMBING = ("annovec.runtime", "annovec.io.files", "annovec.io.hashing", "annovec.vectors.summary")
+_PLUMBING = tuple(f"annovec.{name}" for name in ("runtime", "pipeline", "io.files", "io.hashing", "vectors.summary"))
 """No edit to these modules changes a result."""
 _loaded = {path: path.read_bytes() for path in _PACKAGE.rglob("*.py")}
 """The source as it was when this process imported annovec, and so the code that runs here."""
@@ -41,6 +41,7 @@ def code_of(*modules: str) -> dict[str, str]:
     return found
 
 
+@cache
 def _path(module: str) -> Path | None:
     package, *parts = module.split(".")
     stem = Path(next(iter(getattr(sys.modules.get(package), "__path__", ())), _PACKAGE)).resolve().joinpath(*parts)

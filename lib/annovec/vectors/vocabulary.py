@@ -8,7 +8,7 @@ import numpy as np
 
 TERM = "term"
 ENTITY_KINDS = ("person", "location", "organization", "date")
-_PREFIXED_KINDS = {*ENTITY_KINDS, "pos", "entity", "context", "topic", "outlet", "year"}
+_PREFIXED_KINDS = {*ENTITY_KINDS, "pos", "entity", "entity_kind", "context", "topic", "outlet", "year"}
 
 
 def term_key(word: str) -> str:

@@ -1,0 +1,1 @@
+"""An analyst's questions to a corpus and its vectors."""

@@ -1,1 +1,0 @@
-"""Profiles, the grid of models and seeds, and the cache behind the notebooks."""

@@ -1,0 +1,61 @@
+import pandas as pd
+import pytest
+from reports import TINY, assert_released_files, record, run, table
+
+import annovec as av
+from annovec.pipeline import Study
+
+
+def test_a_budget_is_a_multiple_of_the_training_for_every_model():
+    scaled = Study({"profile": TINY}).take("entity-similarity", "scaled")
+    assert scaled(av.Word2Vec(epochs=4), 3) == av.Word2Vec(epochs=12)
+    assert scaled(av.Verse(steps=40), 0.5) == av.Verse(steps=20)
+    assert scaled(av.Fusion(epochs=2, steps=40), 2) == av.Fusion(epochs=4, steps=80)
+    assert scaled(av.DeepWalk(epochs=8), 0.25) == av.DeepWalk(epochs=2)
+    assert scaled(av.DeepWalk(epochs=2, walks=100), 0.25) == av.DeepWalk(epochs=2, walks=25)
+
+
+@pytest.fixture(scope="module")
+def report(tiny_report, tmp_path_factory):
+    pages = ["entity-similarity", "entity-analogies", "attr2vec-topics", "index", "more-training"]
+    return run(tmp_path_factory.mktemp("report"), *pages, "-p", "budgets=[2]", "-p", "seeds=[0]")
+
+
+def test_the_curves_pass_through_the_tables_and_the_verdicts(report):
+    assert_released_files(report, "more-training")
+    scores, topics, tests = (table(report, f"training_{name}") for name in ("entity", "topics", "tests"))
+    ours, more = (scores[scores["budget"] == at].set_index(["measure", "model"])["own"] for at in (1, 2))
+    means = table(report, "entity_table1_similarity").query("dataset == 'average'")["pearson"]
+    assert ours["Table 1 mean"].tolist() == means.tolist()
+    assert (ours["Table 1 mean"] != more["Table 1 mean"]).all()
+    assert more["Table 1 mean"].tolist() == table(report, "entity_curves").query("budget == 2")["pearson"].tolist()
+    places = table(report, "entity_table2_analogy", index_col=["formula", "dataset", "model", "variant"])["accuracy"]
+    expected = [
+        places["b-a+x", "locations", name, "normal" if name[0] == "r" else "typed"]
+        for name in ours["Table 1 mean"].index
+    ]
+    assert ours["location analogies"].tolist() == pytest.approx(expected, nan_ok=True)
+    assert topics.query("budget == 1")["f1"].tolist() == table(report, "attr2vec_table1_topics")["f1"].tolist()
+    front = table(report, "claim_tests").query("id not in ['E11', 'A7', 'A8']")
+    columns = ["id", "test", "verdict"]
+    assert tests.query("budget == 1")[columns].to_numpy().tolist() == front[columns].to_numpy().tolist()
+
+
+def test_a_budget_lengthens_the_vectors_and_not_the_classifiers(report):
+    assert "Attr2Vec(dim=16, epochs=4," in " ".join(record(report)["more-training"]["models"])
+    topics = table(report, "training_topics").pivot(index=["input", "classifier"], columns="budget", values="f1")
+    assert topics.loc["w_r", 1].equals(topics.loc["w_r", 2]) and not topics.loc["w_i", 1].equals(topics.loc["w_i", 2])
+
+
+def test_a_model_passes_another_only_if_their_order_reverses(report):
+    overtaken = Study({"profile": TINY, "budgets": [2]}).take("more-training", "overtaken")
+    rows = {"slow": [0.9, 0.1, 0.5], "flat": [0.0, 0.4, 0.4], "best": [0.1, 0.6, 0.7], "tied": [0.2, 0.4, 0.3]}
+    scores = pd.DataFrame(rows, [0.5, 1.0, 4.0]).rename_axis(index="budget", columns="model").stack()
+    assert overtaken(scores.rename("r").reset_index(), "r") == ["slow passes flat", "slow passes tied"]
+
+
+def test_leaving_out_rare_words_starts_from_table_1_and_loses_pairs(report):
+    mean = table(report, "entity_table1_similarity").query("dataset == 'average' and model == 'rW2V'").iloc[0]
+    rows = table(report, "training_rare_words").to_numpy()
+    assert rows[0].tolist() == pytest.approx([3, mean["pearson"], mean["found"]])
+    assert 0 < rows[1, 2] < rows[0, 2]

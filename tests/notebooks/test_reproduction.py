@@ -1,0 +1,90 @@
+"""The shipped notebooks, from their first cell to their last."""
+
+import shutil
+import subprocess
+from itertools import groupby
+
+import numpy as np
+import pandas as pd
+import pytest
+from reports import TINY, assert_released_files, record, run, table
+
+import annovec as av
+from annovec.cli import main
+from annovec.io.files import PROJECT
+from annovec.pipeline import Study
+from annovec.pipeline.profiles import load_profile
+
+HOSTILE = ["<script>alert(1)</script>", "$x$", "=SUM(A1)"]
+
+
+def test_the_whole_reproduction_runs_on_tiny_data(tiny_report):
+    assert {path.stem for path in tiny_report.glob("*.html")} == set(load_profile(TINY)["notebooks"])
+    claims = table(tiny_report, "claims")
+    assert claims["id"].tolist() == [f"E{at}" for at in range(1, 12)] + [f"A{at}" for at in range(1, 9)]
+    assert set(claims["verdict"]) <= {"holds", "contradicted", "inconclusive"}
+    for paper in (PROJECT / "data" / "reported").glob("*_[tf]*.csv"):
+        assert set(pd.read_csv(paper)) - {"note"} <= set(table(tiny_report, paper.stem))
+    assert set(table(tiny_report, "entity_table1_similarity")["model"]) == set(load_profile(TINY)["models"])
+    assert len(table(tiny_report, "attr2vec_table1_topics").dropna(subset=["f1", "paper"])) == 21
+    costs = table(tiny_report, "costs", index_col="model")
+    scale = costs["core_hours_at_paper_budget"] / costs["core_hours"]
+    assert scale[["VRS", "cnn_static"]].tolist() == pytest.approx([50_000 / 40 * 10 / 2, 100 * 3], rel=1e-3)
+    assert record(tiny_report)["index"]["settings"]["attr_seeds"] == [0]
+    assert not any("#fdf3d7;color" in path.read_text() for path in tiny_report.glob("*.html"))  # No page warns.
+
+
+def test_the_front_page_runs_alone_with_other_parameters(tiny_report, tmp_path):
+    alone = run(tmp_path, "index", "-p", "seeds=[1]")
+    before, after = (table(folder, "claims", index_col="id")["difference"] for folder in (tiny_report, alone))
+    assert before["E1"] != after["E1"] and before["A5"] == after["A5"]
+    assert record(alone)["index"]["settings"]["seeds"] == [1]
+
+
+def test_ten_identical_models_report_029_of_their_accuracy_when_counters_are_never_reset(tiny_report):
+    never_reset = Study({"profile": TINY}).take("differences", "never_reset")
+    assert never_reset([np.array([1, 0, np.nan])]) == pytest.approx(0.5 * 0.2929, abs=1e-4)
+
+
+def test_a_whole_article_is_its_sentences_end_to_end(tiny_report, news_corpus):
+    text = news_corpus.sentences()
+    by_article = groupby(zip(text.documents, text, strict=True), key=lambda pair: pair[0])
+    expected = [[word for _, sentence in group for word in sentence] for _, group in by_article]
+    assert 1 < len(expected) < len(text)
+    assert list(Study({"profile": TINY}).take("differences", "whole_articles")(text)) == expected
+
+
+def test_your_corpus_runs_as_shipped(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main(["run", "your-corpus", "-p", "dim=16", "-p", "epochs=2"]) == 0
+    assert "Corpus of 200 documents" in (tmp_path / "reports" / "mine-news-sample" / "index.html").read_text()
+
+
+def test_the_speed_notebook_runs_without_peers(tmp_path):
+    sizes = ["-p", "tiny=true", "-p", "rows=[skipgram, counts]", "-p", "stages=[linking]"]
+    assert main(["run", "speed", *sizes, "--out", str(tmp_path)]) == 0
+    assert_released_files(tmp_path, "speed")
+    ratios = pd.read_csv(tmp_path / "tables" / "speed_ratios.csv")
+    assert ratios["verdict"].tolist() == ["not timed"] * 2
+    assert record(tmp_path)["speed"]["settings"]["walks"] == 2
+    assert (ratios["our seconds"] > 0).all()
+
+
+@pytest.mark.skipif(not shutil.which("make") or not (PROJECT / ".venv/.ready").exists(), reason="needs make's .venv")
+def test_make_mine_takes_an_awkward_path_and_keeps_names_as_text(tmp_path):
+    source, out = tmp_path / 'it\'s "my" $news {1}; `x`.csv', tmp_path / "report"
+    texts = [f"[[{first}]] met [[{second}]] to talk about trade." for first in HOSTILE for second in HOSTILE]
+    pd.DataFrame({"Body": [*texts, ""], "desk": "x"}).to_csv(source, sep=";", index=False)
+    arguments = f"ARGS=-p wiki_links=true -p dim=16 -p epochs=3 --out {out}"
+    command = ["make", "--old-file=.venv/.ready", "mine", f"CORPUS={source}", arguments]
+    done = subprocess.run(command, cwd=PROJECT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert_released_files(out, "your-corpus")
+    page = (out / "your-corpus.html").read_text()
+    assert "<script" not in page
+    assert "&lt;script&gt;" in page
+    assert "http" not in page.replace("http://www.w3.org", "")
+    assert "'=SUM(A1)" in pd.read_csv(out / "tables" / "entities.csv")["label"].tolist()
+    assert av.Embeddings.load(out / "vectors.parquet")["$x$"].shape == (16,)
+    done = subprocess.run(command[:3], cwd=PROJECT, capture_output=True, text=True)
+    assert done.returncode and "set the parameter corpus" in done.stderr

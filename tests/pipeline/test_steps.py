@@ -147,6 +147,14 @@ def test_a_data_file_counts_by_its_content(spelling, tmp_path):
     assert key(len, Path(moved)) == key(len, file)
 
 
+def test_a_file_that_changes_after_the_key_was_taken_is_not_stored_under_that_key(tmp_path):
+    (file := tmp_path / "numbers.txt").write_text("1")
+    (job,) = freeze([Step(np.loadtxt, file)])
+    file.write_text("2")
+    with pytest.raises(av.InputError, match="numbers.txt changed"):
+        job.get()
+
+
 def test_an_edit_to_our_entity_sets_is_scored_again(tmp_path, monkeypatch):
     monkeypatch.setattr(parallel, "cores", lambda: 1)  # A worker would not see the other folder.
     (folder := tmp_path / "sets").mkdir()

@@ -55,6 +55,7 @@ class Describer:
         """The modules of annovec that the step names."""
         self.own: set[str] = set()
         """The user's modules that it names."""
+        self.files: dict[Path, str | None] = {}
         self._key_of, self._library = key_of, library
         self._code: list[str] = []
         self._versions: list[str] = []
@@ -84,7 +85,7 @@ class Describer:
         if isinstance(value, str):
             return ("file", Path(value)) if _FILE_NAME.fullmatch(value) and os.path.isfile(value) else None
         if isinstance(value, Path):
-            return "path", _content(value)
+            return "path", self.files.setdefault(value.absolute(), content_of(value))
         if key := self._key_of(value):
             self._code.append(key.code)
             self._versions.append(key.local)
@@ -187,7 +188,7 @@ def _is_own(module: ModuleType) -> bool:
     return not (_file(module.__name__) or _INSTALLED[0]).startswith(_INSTALLED)
 
 
-def _content(path: Path) -> str | None:
+def content_of(path: Path) -> str | None:
     """The checksum of a file or a folder. A place for cached work counts by its name alone."""
     if path.is_relative_to(work := data_home() / "work"):
         return str(path.relative_to(work))

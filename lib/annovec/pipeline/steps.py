@@ -9,7 +9,7 @@ import pkgutil
 import re
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -23,7 +23,7 @@ from threadpoolctl import threadpool_limits
 from annovec.io.files import atomic, data_home, write_text
 from annovec.io.hashing import file_digest
 from annovec.pipeline import session
-from annovec.pipeline.keys import Describer, Key
+from annovec.pipeline.keys import Describer, Key, content_of
 from annovec.runtime.errors import DamagedCorpusError, InputError, Interrupted, MissingRunError
 from annovec.runtime.fingerprint import code_of
 from annovec.runtime.parallel import scheduler, spread
@@ -76,6 +76,7 @@ class Job:
     key: Key
     library: dict[str, str]
     """The key of each module of annovec that it runs."""
+    files: dict[Path, str | None]
     own: set[str]
     """The user's modules that it or its inputs run."""
     path: Path
@@ -111,6 +112,8 @@ class Job:
     def run(self) -> None:
         if code_of(*self.library) != self.library:
             raise InputError("A worker has other annovec code than this process. Restart the kernel and the workers.")
+        for path in (path for path, checksum in self.files.items() if content_of(path) != checksum):
+            raise InputError(f"{path} changed while the work was under way. Run it again.")
         try:
             self._run()
         except DamagedCorpusError:
@@ -152,7 +155,7 @@ def freeze(steps: Iterable[Step]) -> list[Job]:
             key = describer.key(step.function, step.arguments, sorted(step.options.items()), step.origin)
             modules, own = sorted(describer.modules), describer.own.union(*(job.own for job in inputs))
             path = data_home() / "work" / "steps" / f"{step.name}-{key.local}"
-            jobs[step] = Job(step, call, inputs, key, library(*modules), own, path)
+            jobs[step] = Job(step, call, inputs, key, library(*modules), describer.files, own, path)
         return jobs[step]
 
     return [job_of(step) for step in steps]
@@ -168,7 +171,7 @@ def values(steps: Iterable[Step], label: str = "Computing") -> list[Any]:
     return [job.get()[0] for job in jobs]
 
 
-def compute(wanted: list[Job], label: str, extras: Iterable[Job] = ()) -> Iterator[Job]:
+def compute(wanted: list[Job], label: str, extras: Sequence[Job] = ()) -> Iterator[Job]:
     """Compute the wanted jobs and their inputs, and yield each job as soon as it is done.
 
     An extra job is computed as soon as the runs behind it are there, and never causes any training. Its failure is
@@ -183,12 +186,11 @@ def compute(wanted: list[Job], label: str, extras: Iterable[Job] = ()) -> Iterat
             missing[job.key] = job
 
     for job in wanted:
-        if job.done:
-            yield job
         visit(job)
+    yield from (job for job in [*wanted, *extras] if job.done)
     if session.current.mode == "redraw" and any(job.step.trains or job.step.here for job in missing.values()):
         raise MissingRunError("A redraw trains and parses nothing, and this step is not among the stored results.")
-    followers = {job.key: job for job in [*extras, *wanted] if job.runs and not job.step.trains}
+    followers = {job.key: job for job in [*extras, *wanted] if job.runs and not job.step.trains and not job.done}
     total = len(missing)
     try:
         while batch := _next_batch(missing, followers):

@@ -1,6 +1,7 @@
 """The hidden cells that `annovec run` adds to a notebook. They run in its kernel."""
 
 import json
+import os
 import pickle
 import sys
 from pathlib import Path
@@ -18,6 +19,7 @@ from annovec.runtime.errors import MissingRunError
 def begin(handover: str) -> None:
     """Take the command's session. A module beside the notebook can be imported, as it can in JupyterLab."""
     session.current = now = pickle.loads(Path(handover).read_bytes())
+    os.environ["ANNOVEC_OUT"] = str(Path(handover).parent)
     sys.path.append(str(now.notebook.parent))
     if now.mode == "redraw":
         get_ipython().set_custom_exc((Exception,), _go_on_without_runs)

@@ -7,6 +7,7 @@ import os
 import pprint
 import shutil
 import tempfile
+import threading
 import time
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,7 @@ from annovec.runtime.errors import InputError
 
 _QUIET_EXIT = "--IPKernelApp.exec_lines=__import__('logging').getLogger('asyncio').disabled = True"
 """ipykernel now and then complains of a pending task as it ends."""
+_publishing = threading.Lock()
 _PLAIN_ERRORS = ("InputError", "DivergenceError", "DamagedCorpusError", "MissingRunError", "OSError", "PermissionError")
 
 
@@ -52,14 +54,15 @@ def publish(task: Session, parameters: dict[str, Any]) -> bool:
         title = notebooks.title(task.notebook)
         write_text(staged / f"{name}.html", page := pages.page(executed, title, used["runs"], used["moved"]))
         cost = {"seconds": round(time.monotonic() - started, 1), "peak_gb": memory.peak}
-        titles = record.write(folder, staged, name, {"title": title, "mode": task.mode} | cost | used)
-        if "index" not in titles:
-            contents = pages.frame("annovec report", "<h1>Pages</h1>" + pages.links(titles))
-            write_text(staged / "index.html", contents if len(titles) > 1 else page)
-        for path in sorted(staged.rglob("[!.]*")):
-            if path.is_file():
-                (target := folder / path.relative_to(staged)).parent.mkdir(parents=True, exist_ok=True)
-                path.replace(target)
+        with _publishing:
+            titles = record.write(folder, staged, name, {"title": title, "mode": task.mode} | cost | used)
+            if "index" not in titles:
+                contents = pages.frame("annovec report", "<h1>Pages</h1>" + pages.links(titles))
+                write_text(staged / "index.html", contents if len(titles) > 1 else page)
+            for path in sorted(staged.rglob("[!.]*")):
+                if path.is_file():
+                    (target := folder / path.relative_to(staged)).parent.mkdir(parents=True, exist_ok=True)
+                    path.replace(target)
     return bool(used["claims"])
 
 
@@ -79,7 +82,6 @@ def _execute(task: Session, path: Path, parameters: dict[str, Any], staged: Path
     cells.insert(0, hidden(f"begin({str(staged / '.session')!r})"))
     cells.append(hidden(f"finish(globals(), {str(staged / '.summary')!r})"))
     logging.getLogger("papermill").setLevel(logging.ERROR)
-    os.environ["ANNOVEC_OUT"] = str(staged)
     # The kernel ends with joblib's idle workers still alive. Their tracker cleans up after them, and says so.
     os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker:UserWarning")
     try:
@@ -97,8 +99,6 @@ def _execute(task: Session, path: Path, parameters: dict[str, Any], staged: Path
         if error.ename in _PLAIN_ERRORS:
             raise InputError(error.evalue) from None
         raise notebooks.explain(path, error.source, error.ename, error.evalue) from None
-    finally:
-        del os.environ["ANNOVEC_OUT"]
     if not (staged / ".summary").exists():
         raise InputError(f"{path.name} stopped before its last cell, so no page was written.")
     return executed

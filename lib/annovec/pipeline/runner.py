@@ -6,6 +6,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,7 @@ from annovec.pipeline.study import Call
 from annovec.report.output import reports_folder
 from annovec.runtime import checks
 from annovec.runtime.errors import InputError
+from annovec.runtime.parallel import cores
 
 _AS_TYPED = {"profile", "corpus", "aliases", "focus", "text", "date", "id", "spans", "pipeline", "folder", "scheduler"}
 """Parameters whose value is taken as typed, since YAML would misread a name such as `2016` or `a: b.csv`."""
@@ -52,26 +54,33 @@ def run(names: list[str], profile: str | None, assignments: list[str], out: str 
             if path.stem not in named:
                 _rehearse(path, {"profile": injected[paths[0]].get("profile", "quick")}, plan)
     with _using(plan):
-        planned = [job for job in freeze(dict.fromkeys(plan.planned)) if job.runs and not job.step.trains]
+        planned = list({job.key: job for job in freeze(plan.planned) if job.runs and not job.step.trains}.values())
 
     if [path.name for path in plan.folder.glob("*")] == ["results"] and any(plan.folder.glob("results/*.npz")):
         (plan.folder / ".annovec-report").touch()  # Stored results were copied here, to resume or to redraw.
     folder = claim_folder(plan.folder, "report")
+    users = {name: file for name, file in own.items() if file.parent != notebooks.NOTEBOOKS}
+
+    def make_page(path: Path) -> None:
+        sys.stderr.write(f"Running {path.stem}\n")
+        earlier = _own_files(folder)
+        task = Session(mode, False, path, given, own, earlier, folder, Path(before), planned)
+        is_page = publish(task, injected[path]) or any(path.stem == page.stem for page in listed)
+        after = {name: files for name, files in earlier.items() if name != path.stem}
+        after |= {path.stem: users} if users and is_page else {}
+        if after != earlier:
+            write_text(folder / _OWN_FILES, json.dumps(after, default=str))
+
     with tempfile.TemporaryDirectory() as before:
         if (folder / "results").is_dir():
             shutil.copytree(folder / "results", before, dirs_exist_ok=True)
-        jobs = list({job.key: job for job in planned}.values())
-        for path in paths:
-            print(f"Running {path.stem}", file=sys.stderr, flush=True)
-            earlier = _own_files(folder)
-            task = Session(mode, False, path, given, own, earlier, folder, Path(before), jobs)
-            makes_claims = publish(task, injected[path])
-            users = {name: file for name, file in own.items() if file.parent != notebooks.NOTEBOOKS}
-            is_page = makes_claims or any(path.stem == page.stem for page in listed)
-            earlier = {name: files for name, files in earlier.items() if name != path.stem}
-            earlier |= {path.stem: users} if users and is_page else {}
-            if earlier or (folder / _OWN_FILES).exists():
-                write_text(folder / _OWN_FILES, json.dumps(earlier, default=str))
+        # A redrawn page uses one core, and only a page from a user's file leaves anything that the next one reads.
+        if mode == "redraw" and not users and not _own_files(folder):
+            with ThreadPoolExecutor(min(cores(), 4)) as pool:
+                list(pool.map(make_page, paths))
+        else:
+            for path in paths:
+                make_page(path)
     return folder
 
 

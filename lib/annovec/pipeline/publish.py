@@ -9,6 +9,7 @@ import shutil
 import tempfile
 import threading
 import time
+import uuid
 from pathlib import Path
 from typing import Any
 
@@ -34,8 +35,12 @@ class _ThisPython(AsyncKernelManager):
     """A kernel in this environment, whichever kernels the user has installed."""
 
     def __init__(self, **options: Any) -> None:
-        transport = "tcp" if os.name == "nt" else "ipc"
-        super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), transport=transport, **options)
+        if os.name != "nt":  # By default, two kernels that start together would choose the same socket files.
+            options |= {
+                "transport": "ipc",
+                "ip": os.path.join(tempfile.gettempdir(), f"annovec-{uuid.uuid4().hex[:12]}"),
+            }
+        super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
 
 
 def publish(task: Session, parameters: dict[str, Any]) -> bool:

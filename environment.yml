@@ -30,6 +30,8 @@ dependencies:
   - psutil>=6
   - distributed>=2025.1
   - pytest>=8
+  - beautifulsoup4>=4.12,<5
+  - playwright-python>=1.50,<2
   - ruff>=0.12
   - mypy>=1.15
   - gensim>=4.4,<5

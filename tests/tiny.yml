@@ -1,4 +1,5 @@
 documents: 40
+seeds: [0, 1]
 dim: 16
 other_dim: 8
 models:

@@ -20,7 +20,7 @@ aliases: null          # wikidata, or the path of an alias table
 scheduler: null        # the address of a Dask scheduler
 
 # The entity paper
-seeds: [0, 1]
+seeds: [0, 1, 2]
 side_seeds: [0]        # for variants: another dimension, sqrt weights, the released code, new models
 dim: 100
 other_dim: 32          # for the claim that the dimension does not change the ranking
@@ -43,7 +43,7 @@ kore: false
 focus: Barack Obama    # whose neighbours Table 4 shows
 
 # attr2vec
-attr_seeds: [0, 1]
+attr_seeds: [0, 1, 2]
 attr_model: {dim: 48, epochs: 12, learning_rate: 0.1, x_max: 10, alpha: 0.75}  # of Attr2Vec and its GloVe baseline
 attr_counts: {window: 5, min_count: 5, min_weight: 1}
 dependencies: {min_count: 5}

@@ -71,6 +71,17 @@ def test_the_sign_matters_and_a_word_means_its_commonest_reading():
     assert av.evaluate.analogy(vectors, "google", as_printed=True).accuracy == 0
 
 
+@pytest.mark.parametrize(("counts", "word", "row"), [([1, 9], "paris", 1), ([9, 1], "paris", 0), ([9, 1], "Paris", 1)])
+def test_every_task_reads_a_word_by_the_same_rule(counts, word, row):
+    vectors = av.Embeddings(
+        Vocabulary.of(["paris", "location/Paris", "a"], np.array([*counts, 5])), np.eye(3)[[0, 1, 1]]
+    )
+    pair = pd.DataFrame({"word1": [word], "word2": "a", "score": 1})
+    assert av.evaluate.similarity(vectors, pair).items["cosine"].tolist() == [row]
+    assert analogies.question_rows(vectors, pd.DataFrame([[word] * 4], columns=list("abxy"))).tolist() == [[row] * 4]
+    assert categories.item_vectors(vectors, pd.DataFrame({"label": [word]})).argmax() == row
+
+
 def test_purity_on_the_textbook_example():
     """Figure 16.4 of Manning, Raghavan and Schütze's Introduction to Information Retrieval."""
     clusters, classes = (

@@ -12,7 +12,7 @@ def test_a_budget_is_a_multiple_of_the_training_for_every_model():
     assert scaled(av.Verse(steps=40), 0.5) == av.Verse(steps=20)
     assert scaled(av.Fusion(epochs=2, steps=40), 2) == av.Fusion(epochs=4, steps=80)
     assert scaled(av.DeepWalk(epochs=8), 0.25) == av.DeepWalk(epochs=2)
-    assert scaled(av.DeepWalk(epochs=2, walks=100), 0.25) == av.DeepWalk(epochs=2, walks=25)
+    assert scaled(av.DeepWalk(epochs=2, walks=100), 0.25) == av.DeepWalk(epochs=1, walks=100)
 
 
 @pytest.fixture(scope="module")

@@ -109,7 +109,7 @@ def test_4_a_new_claim_reaches_the_front_page_and_the_others_stay(extended, tiny
 
 def test_5_an_input_of_words_with_their_entity_kind(tiny_report, tmp_path):
     together = """
-    "w_j+k_j": ("attr2vec", [Layer(words, kinded), Layer(articles.tags("entity_kind"), kinded, SHORT)]),
+    "w_j+k_j": ("attr2vec", [Layer(words, kinded), Layer(articles.tags("entity_kind"), kinded)]),
     "w_i+k_r":"""
     kinded = """
 kind_counts = study.count(av.window_counts, Step(av.Corpus.sentences, news, stop_words=True), ["entity_kind"])

@@ -11,6 +11,7 @@ from reports import TINY, assert_released_files, record, run, table
 
 import annovec as av
 from annovec.cli import main
+from annovec.evaluate.verdicts import VERDICTS
 from annovec.io.files import PROJECT
 from annovec.pipeline import Study
 from annovec.pipeline.profiles import load_profile
@@ -22,11 +23,11 @@ def test_the_whole_reproduction_runs_on_tiny_data(tiny_report):
     assert {path.stem for path in tiny_report.glob("*.html")} == set(load_profile(TINY)["notebooks"])
     claims = table(tiny_report, "claims")
     assert claims["id"].tolist() == [f"E{at}" for at in range(1, 12)] + [f"A{at}" for at in range(1, 9)]
-    assert set(claims["verdict"]) <= {"holds", "contradicted", "inconclusive"}
+    assert set(claims["verdict"]) <= set(VERDICTS)
     for paper in (PROJECT / "data" / "reported").glob("*_[tf]*.csv"):
         assert set(pd.read_csv(paper)) - {"note"} <= set(table(tiny_report, paper.stem))
     assert set(table(tiny_report, "entity_table1_similarity")["model"]) == set(load_profile(TINY)["models"])
-    assert len(table(tiny_report, "attr2vec_table1_topics").dropna(subset=["f1", "paper"])) == 21
+    assert len(table(tiny_report, "attr2vec_table1_topics").dropna(subset="f1")) == 21
     costs = table(tiny_report, "costs", index_col="model")
     scale = costs["core_hours_at_paper_budget"] / costs["core_hours"]
     assert scale[["VRS", "cnn_static"]].tolist() == pytest.approx([50_000 / 40 * 10 / 2, 100 * 3], rel=1e-3)
@@ -52,6 +53,17 @@ def test_a_whole_article_is_its_sentences_end_to_end(tiny_report, news_corpus):
     expected = [[word for _, sentence in group for word in sentence] for _, group in by_article]
     assert 1 < len(expected) < len(text)
     assert list(Study({"profile": TINY}).take("differences", "whole_articles")(text)) == expected
+
+
+def test_the_desks_get_as_many_words_each_and_shuffling_keeps_the_articles(tiny_report):
+    balanced = Study({"profile": TINY}).take("attr2vec-map", "balanced")
+    news = pd.DataFrame({"text": [f"{at} " * (10 if at < 30 else 20) for at in range(300)]})
+    news["topic"] = ["sport"] * 30 + ["world"] * 270
+    true, shuffled = balanced(news, 0, False), balanced(news, 0, True)
+    assert true["desk"].value_counts().to_dict() == {"sport": 30, "general": 15}
+    assert (true["desk"] == "sport").equals(news["topic"][true.index] == "sport")
+    assert true["text"].equals(shuffled["text"]) and not true["desk"].equals(shuffled["desk"])
+    assert sorted(true["desk"]) == sorted(shuffled["desk"])
 
 
 def test_your_corpus_runs_as_shipped(tmp_path, monkeypatch):

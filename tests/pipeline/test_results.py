@@ -65,8 +65,8 @@ def test_a_killed_run_resumes_in_another_checkout_and_trains_only_what_is_missin
     pages = record(resumed)
     whole = set.intersection(*(set(pages[name]["runs"]["reused"]) for name in ENTITY_PAGES))
     assert 4 <= len(whole) < 14
-    # The pages need 14 runs for the tables, 5 for E11 and 7 for the curves. The kill may have cut one result short.
-    assert 26 - len(whole) - 1 <= len(list(steps.glob("fit-*.json"))) <= 26 - len(whole)
+    # The tables need 14 runs, E11 another 10 and the curves 7. The kill may have cut one result short.
+    assert 31 - len(whole) - 1 <= len(list(steps.glob("fit-*.json"))) <= 31 - len(whole)
     assert (
         f"{len(pages['entity-analogies']['runs']['reused'])} reused" in (resumed / "entity-analogies.html").read_text()
     )
@@ -107,9 +107,7 @@ def test_a_redraw_names_the_runs_that_are_missing(tiny_report, tmp_path):
 
 def test_only_a_redraw_uses_results_of_other_code_and_it_says_so(tiny_report, tmp_path):
     out = shutil.copytree(tiny_report, tmp_path / "report")
-    notebook = edited(
-        "attr2vec-similarity", tmp_path, {".astype(float).reindex": ".astype(float).mul([-1, 1]).reindex"}
-    )
+    notebook = edited("attr2vec-similarity", tmp_path, {"cosine=cosines(": "cosine=-cosines("})
     before = table(out, "attr2vec_figure3_auc")["pr_auc"]
     assert table(run(out, notebook, "--redraw"), "attr2vec_figure3_auc")["pr_auc"].equals(before)
     assert "2 stored by other code than today's" in (out / "attr2vec-similarity.html").read_text()

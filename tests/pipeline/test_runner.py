@@ -127,7 +127,13 @@ def test_plain_papermill_refuses_a_misspelt_parameter(tmp_path):
 
 
 def test_a_profile_replaces_the_values_that_are_left_as_they_are():
-    namespace = {"profile": "full", "seeds": [0, 1], "dim": 50, "other_dim": None, "models": {"VRS": {"negatives": 3}}}
+    namespace = {
+        "profile": "full",
+        "seeds": [0, 1, 2],
+        "dim": 50,
+        "other_dim": None,
+        "models": {"VRS": {"negatives": 3}},
+    }
     Study(namespace)
     assert [namespace[name] for name in ("seeds", "dim", "other_dim")] == [[0, 1, 2, 3, 4], 50, 48]
     assert (namespace["models"]["VRS"]["negatives"], namespace["models"]["VRS"]["steps"]) == (3, 3000)

@@ -1,4 +1,6 @@
+import numpy as np
 import pandas as pd
+import pytest
 
 import annovec as av
 from annovec.report import figures, interactive
@@ -36,8 +38,13 @@ def test_the_search_box_follows_what_is_typed():
     assert "Nearest labels: cat" in answer.value
 
 
-def test_the_labels_of_close_points_do_not_cover_each_other():
-    points = pd.DataFrame({"x": [0, 0.02, 0.2, -3, 3], "y": [0, 0.02, 0.3, -3, 3], "category": "person"})
-    figure = figures.maps(points.assign(label=["Barack Obama", "president", "White House", "a", "b"]))
-    boxes = [text.get_window_extent() for text in figure.axes[0].texts]
-    assert [box.count_overlaps(boxes) for box in boxes] == [1] * 5
+@pytest.mark.parametrize("seed", range(6))
+def test_labels_cover_no_other_and_stay_in_their_frame(seed):
+    random, names = np.random.default_rng(seed), ["Barack Obama", "a", "Organization for Security and Co-operation"]
+    places = random.normal(size=(33, 2)) * random.choice([0.02, 1], (33, 1))
+    points = pd.DataFrame(places, columns=["x", "y"]).assign(label=random.choice(names, 33), category="person")
+    figure = figures.maps(points.assign(model=np.arange(33) % 3), "model" if seed % 2 else None)
+    for axes in figure.axes:
+        boxes = [text.get_window_extent() for text in axes.texts]
+        assert [box.count_overlaps(boxes) for box in boxes] == [1] * (33 // len(figure.axes))
+        assert all(axes.bbox.contains(*corner) for box in boxes for corner in box.get_points())

@@ -1,4 +1,4 @@
-"""Reuters-21578 (Lewis) in the ApteMod split, for topic classification. Never train vectors on it."""
+"""Reuters-21578 (Lewis) in the ApteMod split, for topic classification. No vectors may see its test articles."""
 
 import html
 import re

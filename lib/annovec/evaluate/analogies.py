@@ -53,12 +53,7 @@ def analogy(
 
 
 def question_rows(vectors: Embeddings, questions: pd.DataFrame) -> np.ndarray:
-    """The rows of a, b, x and y, or -1. The sets are in lower case, so "paris" means its commonest reading."""
-    words, counts = questions[["a", "b", "x", "y"]], vectors.vocabulary.counts
-    rows = {
-        word: max(vectors.matches(word), key=lambda row: counts[row], default=-1) for word in set(words.to_numpy().flat)
-    }
-    return words.map(rows.get).to_numpy(np.int64)
+    return sets.rows_of(vectors, questions[["a", "b", "x", "y"]])
 
 
 def answer(vectors: Embeddings, rows: np.ndarray, as_printed: bool) -> tuple[np.ndarray, np.ndarray]:

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -26,6 +27,10 @@ class Categorization:
     found: int
     total: int
     items: pd.DataFrame
+
+    def above_chance(self, purity: Any) -> Any:
+        """Rescale a purity of these clusters, so that chance is 0 and perfect is 1."""
+        return (purity - self.chance) / (1 - self.chance)
 
     def __repr__(self) -> str:
         score = f"purity {self.purity:.3f} (chance {self.chance:.3f})"
@@ -89,6 +94,8 @@ def item_vectors(vectors: Embeddings, items: pd.DataFrame) -> np.ndarray:
             ]
             rows.sort(key=lambda row: vectors.vocabulary.kinds[row] != item["kind"])
             found = vectors.matrix[rows[0]] if rows else None
+        elif (row := sets.reading(vectors, item["label"])) is not None:
+            found = vectors.matrix[row]
         else:
             found = name_vector(vectors, item["label"])
         if found is not None:

@@ -1,6 +1,6 @@
 """Several models, each with several runs, on several test sets: rows for a table, and samples for a claim."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from copy import copy
 from functools import cache, cached_property
 from typing import Any, ClassVar, Self
@@ -26,7 +26,7 @@ class Scores:
     names: ClassVar[Sequence[str]]
     read: ClassVar[Callable[..., pd.DataFrame]]
     measure: ClassVar[Callable[..., dict[str, Any]]]
-    truth: ClassVar[Callable[..., dict[str, np.ndarray]]]
+    truth: ClassVar[Callable[..., dict[str, Any]]]
 
     def __init__(self, load: Callable[[], tuple[Any, Any]], compute: Callable[[list[tuple]], list[Any]]) -> None:
         self._load, self._compute = cache(load), compute
@@ -51,18 +51,24 @@ class Scores:
         return stored
 
     @property
-    def sets(self) -> dict[str, np.ndarray]:
+    def sets(self) -> dict[str, Any]:
         """For each set, what its items are scored against."""
         return self._load()[1]
 
     def has_entities(self, model: str) -> bool:
         return self._load()[0][model][0]["entities"]
 
-    def on(self, *sets: str, where: str | None = None, **options: Any) -> dict[str, Sample]:
-        """Each model's mean over these sets, or over all. `where` is how a test's name speaks of them."""
+    def on(
+        self, *sets: str, where: str | None = None, paper: Mapping[str, float] = {}, **options: Any
+    ) -> dict[str, Sample]:
+        """Each model's mean over these sets, or over all, beside its value in the `paper`.
+
+        `where` is how a test's name speaks of the sets.
+        """
         parts = [self._samples(name, **options) for name in sets or self.sets]
         where = where or ", ".join(sets) or "mean of all sets"
-        return {model: intervals.average((part[model] for part in parts), model, where) for model in self.runs}
+        means = {model: intervals.average((part[model] for part in parts), model, where) for model in self.runs}
+        return {model: mean.beside(paper.get(model, np.nan)) for model, mean in means.items()}
 
     def __getitem__(self, model: str) -> Sample:
         checks.known(model, self.runs, "model")
@@ -98,8 +104,9 @@ class Similarity(Scores):
     def _samples(self, name: str, **_: Any) -> dict[str, Sample]:
         checks.known(name, self.sets, "test set")
         shared = self._known_to_all(name)
+        human = self.sets[name][shared]
         return {
-            model: intervals.pearson(name, self.sets[name][shared], [run[name][shared].astype(float) for run in runs])
+            model: intervals.pearson(name, human, [run[name][shared].astype(float) for run in runs], model)
             for model, runs in self.runs.items()
         }
 
@@ -108,15 +115,18 @@ class Analogies(Scores):
     """Analogy questions, by their accuracy. The set "locations" is those of all sets whose answers are places.
 
     `on` takes a `formula`, "b-a+x" or "a-b+x", and a `variant`: "typed" admits only answers of the right kind.
-    `every=(i, n)` keeps the questions whose number is i modulo n.
+    `every=(i, n)` keeps the questions whose number is i modulo n. Questions are made of a few pairs of words, so it is
+    the pairs that are resampled.
     """
 
-    names, read, measure, truth = benchmarks.ANALOGY, measures.read_questions, measures.answers, measures.places
+    names, read = benchmarks.ANALOGY, measures.read_questions
+    measure, truth = measures.answers, measures.question_facts
 
     def _items(self, stored: dict[Any, np.ndarray]) -> dict[Any, np.ndarray]:
         whole = {part: correct.astype(np.float32) for part, correct in stored.items()}
         for way in dict.fromkeys(part[:2] for part in stored):
-            whole[*way, "locations"] = np.concatenate([whole[*way, name][at] for name, at in self.sets.items()])
+            places = [whole[*way, name][facts["place"]] for name, facts in self.sets.items()]
+            whole[*way, "locations"] = np.concatenate(places)
         return whole
 
     def table(self) -> pd.DataFrame:
@@ -139,13 +149,19 @@ class Analogies(Scores):
         checks.known(name, [*self.sets, "locations"], "test set")
         shared = self._known_to_all(part := (formula, variant, name))
         shared &= np.arange(len(shared)) % every[1] == every[0]
-        return {model: intervals.mean(name, [run[part][shared] for run in runs]) for model, runs in self.runs.items()}
+        facts = self.sets[name] if name in self.sets else pd.concat(self.sets.values()).query("place")
+        pairs = facts[["first", "second"]].to_numpy()[shared]
+        return {
+            model: intervals.mean_over_pairs(name, pairs, [run[part][shared] for run in runs], model)
+            for model, runs in self.runs.items()
+        }
 
 
 class Categories(Scores):
     """Items in classes, by the purity of their clusters. The clusters stay fixed while their items are resampled.
 
     `on` takes `algorithms`, of "k-means" and "AC", and `every=(i, n)` to cluster the items numbered i modulo n.
+    `corrected=True` rescales each purity so that chance is 0.
     """
 
     names = benchmarks.CATEGORIES + benchmarks.OUR_CATEGORIES
@@ -156,23 +172,36 @@ class Categories(Scores):
         own, shared = self._clusters(shared=False), self._clusters()
         rows = [
             {"algorithm": part[0], "dataset": part[1], "model": model, "seed": seed, "purity": result.purity}
-            | {"chance": result.chance, "shared": shared[model, seed][part].purity, "found": result.found}
+            | {"chance": result.chance, "corrected": result.above_chance(result.purity)}
+            | {"shared": shared[model, seed][part].purity, "found": result.found}
             | {"shared_found": shared[model, seed][part].found, "total": result.total}
             for (model, seed), results in own.items()
             for part, result in results.items()
         ]
         return pd.DataFrame(rows)
 
+    def shared_classes(self, name: str) -> pd.Series:
+        """How many items of each class all the models know."""
+        return pd.Series(self.sets[name][self._known_to_all(name)]).value_counts()
+
     def _samples(
-        self, name: str, algorithms: Iterable[str] = ("k-means", "AC"), every: tuple[int, int] = (0, 1), **_: Any
+        self,
+        name: str,
+        algorithms: Iterable[str] = ("k-means", "AC"),
+        every: tuple[int, int] = (0, 1),
+        corrected: bool = False,
+        **_: Any,
     ) -> dict[str, Sample]:
         checks.known(name, self.sets, "test set")
         found, parts = self._clusters(every=every), []
         for algorithm in algorithms:
-            correct = {run: results[algorithm, name].items["correct"].to_numpy() for run, results in found.items()}
+            results = {run: by_part[algorithm, name] for run, by_part in found.items()}
+            correct = {run: result.items["correct"].to_numpy() for run, result in results.items()}
+            if corrected:
+                correct = {run: results[run].above_chance(items) for run, items in correct.items()}
             shared = np.isfinite(list(correct.values())).all(axis=0)
             by_model = {m: [correct[m, at][shared] for at in range(len(runs))] for m, runs in self.runs.items()}
-            parts.append({model: intervals.mean(name, runs) for model, runs in by_model.items()})
+            parts.append({model: intervals.mean(name, runs, model) for model, runs in by_model.items()})
         return {model: intervals.average(part[model] for part in parts) for model in self.runs}
 
     def _clusters(self, shared: bool = True, every: tuple[int, int] = (0, 1)) -> dict[tuple[str, int], Any]:

@@ -1,31 +1,40 @@
-"""Paired bootstrap intervals over seeds and items.
+"""Scores with their uncertainty, which has two parts: the choice of test items, and the seeds.
 
-The resampling depends only on the test set's name and the number of seeds. Every model therefore meets the same
-draws, and the difference between two models' samples is a paired one.
+Items are resampled, with draws that depend only on the test set's name. Every model therefore meets the same draws, and
+a difference between two models is a paired one. Seeds are too few to resample, so they go through Student's t.
 """
 
+import math
 import zlib
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 import numpy as np
-import pandas as pd
+from scipy import sparse
+from scipy.special import stdtrit
 
-from annovec.runtime.errors import InputError
+from annovec.evaluate.verdicts import Test
 
 DRAWS = 1000
-VERDICTS = ("holds", "contradicted", "inconclusive")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Sample:
-    """A score: `draws[0]` is its estimate, and the rest are that estimate on resampled seeds and items.
+    """A score: `draws[0]` is its estimate, and the rest are that estimate on resampled items.
 
     `a > b`, `a > 0` and `a.near(b, margin)` give a `Test`, which is called after the `name` of each and `where`.
     """
 
     draws: np.ndarray
+    seeds: Mapping[tuple[str, int], np.ndarray] = field(default_factory=dict)
+    """By model and number of runs, what each run adds to the score. Runs under one key are paired."""
+    items: float = math.inf
+    """How many things are resampled, in the smallest set."""
+    paper: float = math.nan
+    """The published value of the same score."""
+    choices: int = 1
+    """It was picked as the best of this many."""
     name: str = ""
     where: str = ""
 
@@ -33,42 +42,73 @@ class Sample:
     def estimate(self) -> float:
         return float(self.draws[0])
 
+    def interval(self, tests: int = 1) -> tuple[float, float]:
+        """A 95% interval or, by Bonferroni's rule, one that is wide enough to be one of so many `tests`.
+
+        It is NaN if over a twentieth of the resamplings cannot be scored. One seed adds nothing to the width.
+        """
+        drawn = self.draws[1:][np.isfinite(self.draws[1:])]
+        if len(drawn) < 0.95 * DRAWS or self.items < 2:
+            return math.nan, math.nan
+        parts = [(drawn.var() / (1 - 1 / self.items), self.items - 1)]
+        runs = np.array([(one.var(ddof=1) / len(one), len(one) - 1) for one in self.seeds.values() if len(one) > 1])
+        if len(runs) and (spread := runs[:, 0].sum()):
+            parts.append((spread, spread**2 / (runs[:, 0] ** 2 / runs[:, 1]).sum()))  # Welch's degrees of freedom
+        variances, freedoms = np.array(parts).T
+        # Cochran and Cox: each part's own quantile of t, weighted by its share of the variance.
+        quantiles = stdtrit(np.minimum(freedoms, 1e6), 1 - 0.025 / tests / self.choices)
+        half = float(variances @ quantiles / np.sqrt(variances.sum())) if variances.sum() else 0.0
+        return self.estimate - half, self.estimate + half
+
     def named(self, name: str, where: str | None = None) -> "Sample":
         return replace(self, name=name, where=self.where if where is None else where)
 
+    def beside(self, paper: float) -> "Sample":
+        """The same score with the paper's value of it. A test of two such scores knows the paper's effect."""
+        return replace(self, paper=paper)
+
+    def __add__(self, other: "Sample") -> "Sample":
+        seeds = {
+            key: self.seeds.get(key, 0) + other.seeds.get(key, np.zeros(1)) for key in {**self.seeds, **other.seeds}
+        }
+        totals = self.draws + other.draws, seeds, min(self.items, other.items), self.paper + other.paper
+        return Sample(*totals, self.choices * other.choices, f"{self.name} + {other.name}", self.where)
+
+    def __mul__(self, factor: float) -> "Sample":
+        seeds = {key: factor * runs for key, runs in self.seeds.items()}
+        return replace(self, draws=factor * self.draws, seeds=seeds, paper=factor * self.paper)
+
     def __sub__(self, other: "Sample | float") -> "Sample":
-        return replace(self, draws=self.draws - getattr(other, "draws", other), name=self._with("−", other))
+        other = _sample(other)
+        return (self + other * -1).named(f"{self.name} − {other.name}")
 
-    def __truediv__(self, other: "Sample | float") -> "Sample":
-        return replace(self, draws=self.draws / getattr(other, "draws", other), name=self._with("/", other))
+    def __gt__(self, other: "Sample | float") -> Test:
+        return Test(self, _sample(other), self.where)
 
-    def __gt__(self, other: "Sample | float") -> "Test":
-        return Test(self._with(">", other) + self._place, (self - other).draws)
+    def __lt__(self, other: "Sample | float") -> Test:
+        return Test(_sample(other), self, self.where)
 
-    def __lt__(self, other: "Sample | float") -> "Test":
-        return Test(self._with("<", other) + self._place, -(self - other).draws)
-
-    def near(self, other: "Sample | float", margin: float) -> "Test":
-        return Test(self._with("≈", other) + self._place, (self - other).draws, margin)
-
-    def _with(self, sign: str, other: "Sample | float") -> str:
-        return f"{self.name} {sign} {getattr(other, 'name', other)}"
-
-    @property
-    def _place(self) -> str:
-        return f" ({self.where})" if self.where else ""
+    def near(self, other: "Sample | float", margin: float) -> Test:
+        return Test(self, _sample(other), self.where, margin)
 
     def __repr__(self) -> str:
-        return f"<{self.name}{self._place}: {self.estimate:.3f}>"
+        return f"<{self.name}{f' ({self.where})' * bool(self.where)}: {self.estimate:.3f}>"
+
+
+def _sample(value: Sample | float) -> Sample:
+    return value if isinstance(value, Sample) else Sample(np.full(DRAWS + 1, value), paper=value, name=f"{value:g}")
 
 
 def average(samples: Iterable[Sample], name: str = "", where: str = "") -> Sample:
-    return Sample(np.mean([sample.draws for sample in samples], axis=0), name, where)
+    first, *rest = samples
+    return (sum(rest, first) * (1 / (1 + len(rest)))).named(name, where)
 
 
-def best(samples: Iterable[Sample], name: str = "", where: str = "") -> Sample:
-    """The highest of the scores, chosen afresh in each resampling."""
-    return Sample(np.max([sample.draws for sample in samples], axis=0), name, where)
+def best(samples: Iterable[Sample]) -> Sample:
+    """The highest of the scores, with the highest of their papers' values. Intervals widen to allow for the choice."""
+    given = list(samples)
+    chosen = max(given, key=lambda one: np.nan_to_num(one.estimate, nan=-np.inf))
+    return replace(chosen, choices=len(given), paper=float(np.max([one.paper for one in given])))
 
 
 @lru_cache(maxsize=16)
@@ -79,8 +119,8 @@ def _weights(name: str, size: int) -> np.ndarray:
     return np.vstack([np.ones(size), drawn]).astype(np.float32)
 
 
-def _over_seeds(by_seed: np.ndarray) -> Sample:
-    return Sample((by_seed * _weights("seeds", by_seed.shape[1])).mean(axis=1))
+def _over_seeds(by_seed: np.ndarray, items: int, model: str) -> Sample:
+    return Sample(by_seed.mean(axis=1), {(model, by_seed.shape[1]): by_seed[0]}, items)
 
 
 def _means(name: str, columns: np.ndarray) -> np.ndarray:
@@ -88,22 +128,39 @@ def _means(name: str, columns: np.ndarray) -> np.ndarray:
         return (_weights(name, len(columns)) @ columns.astype(np.float32)).astype(np.float64) / np.float64(len(columns))
 
 
-def mean(name: str, runs: Sequence[np.ndarray]) -> Sample:
-    """The sample of a mean over items. `runs` has each seed's value for every item of the set `name`."""
-    return _over_seeds(_means(name, np.column_stack(runs)))
+def mean(name: str, runs: Sequence[np.ndarray], model: str = "") -> Sample:
+    """The sample of a mean over items. `runs` has each seed's value for every item of the set `name`.
+
+    Samples of the same `model` are compared seed by seed. Those of different models count as independent.
+    """
+    return _over_seeds(_means(name, np.column_stack(runs)), len(runs[0]), model)
 
 
-def pearson(name: str, human: np.ndarray, runs: Sequence[np.ndarray]) -> Sample:
+def mean_over_pairs(name: str, pairs: np.ndarray, runs: Sequence[np.ndarray], model: str = "") -> Sample:
+    """As `mean`, for questions that are each made of the two `pairs` in their row. It resamples the pairs."""
+    distinct, numbers = np.unique(pairs, return_inverse=True)
+    weights, places = _weights(name, len(distinct)), tuple(numbers.reshape(-1, 2).T)
+
+    def totals(values: np.ndarray) -> np.ndarray:
+        grid = sparse.csr_array((values.astype(np.float32), places), (len(distinct),) * 2)
+        return ((weights @ grid) * weights).sum(axis=1, dtype=np.float64)
+
+    with np.errstate(invalid="ignore"):
+        by_seed = np.column_stack([totals(run) for run in runs]) / totals(np.ones(len(pairs)))[:, None]
+    return _over_seeds(by_seed, len(distinct), model)
+
+
+def pearson(name: str, human: np.ndarray, runs: Sequence[np.ndarray], model: str = "") -> Sample:
     x, y = human[:, None], np.column_stack(runs)
     if len(x) < 3:
         return Sample(np.full(DRAWS + 1, np.nan))
     x, y = x - x.mean(), y - y.mean(axis=0)
     mx, my, xx, yy, xy = (_means(name, columns) for columns in (x, y, x * x, y * y, x * y))
     with np.errstate(invalid="ignore", divide="ignore"):
-        return _over_seeds((xy - mx * my) / np.sqrt((xx - mx * mx) * (yy - my * my)))
+        return _over_seeds((xy - mx * my) / np.sqrt((xx - mx * mx) * (yy - my * my)), len(x), model)
 
 
-def average_precision(name: str, hits: np.ndarray, runs: Sequence[np.ndarray]) -> Sample:
+def average_precision(name: str, hits: np.ndarray, runs: Sequence[np.ndarray], model: str = "") -> Sample:
     by_seed = []
     for scores in runs:
         order = np.argsort(-scores, kind="stable")
@@ -112,46 +169,4 @@ def average_precision(name: str, hits: np.ndarray, runs: Sequence[np.ndarray]) -
         precision = found.cumsum(axis=1) / np.maximum(drawn.cumsum(axis=1), 1)
         with np.errstate(invalid="ignore"):
             by_seed.append((precision * found).sum(axis=1) / found.sum(axis=1))
-    return _over_seeds(np.column_stack(by_seed))
-
-
-@dataclass(frozen=True, eq=False)
-class Test:
-    """That `difference` is above zero or, given a `margin`, within that margin of zero."""
-
-    name: str
-    difference: np.ndarray
-    margin: float | None = None
-
-    def named(self, name: str) -> "Test":
-        return replace(self, name=name)
-
-    def __bool__(self) -> bool:
-        raise InputError("A test is not true or false. Read its verdict, and write a > b > c as two tests.")
-
-    @property
-    def interval(self) -> tuple[float, float]:
-        """The central 95% of the resamplings, or NaN if over a twentieth of them cannot be scored."""
-        drawn = self.difference[1:][np.isfinite(self.difference[1:])]
-        low, high = np.percentile(drawn, [2.5, 97.5]) if len(drawn) >= 0.95 * DRAWS else (np.nan, np.nan)
-        return float(low), float(high)
-
-    @property
-    def verdict(self) -> str:
-        low, high = self.interval
-        least, most = (0, np.inf) if self.margin is None else (-self.margin, self.margin)
-        if least < low and high < most:
-            return "holds"
-        return "contradicted" if high < least or low > most else "inconclusive"
-
-
-def verdict(tests: Sequence[Test]) -> str:
-    """A claim holds if all its tests do, and is contradicted if any one is."""
-    found = {test.verdict for test in tests}
-    return "contradicted" if "contradicted" in found else "holds" if found == {"holds"} else "inconclusive"
-
-
-def describe(tests: Iterable[Test]) -> pd.DataFrame:
-    rows = [(test.name, test.difference[0], *test.interval, test.margin, test.verdict) for test in tests]
-    table = pd.DataFrame(rows, columns=["test", "difference", "low", "high", "margin", "verdict"])
-    return table.astype({"margin": float})
+    return _over_seeds(np.column_stack(by_seed), len(hits), model)

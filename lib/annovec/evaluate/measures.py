@@ -1,5 +1,6 @@
 """One set of vectors on every item of several test sets. A report stores these, and computes its tables from them."""
 
+import zlib
 from typing import Any
 
 import numpy as np
@@ -31,9 +32,18 @@ def ratings(tables: Tables) -> dict[str, np.ndarray]:
     return {name: table["score"].to_numpy() for name, table in tables.items()}
 
 
-def places(tables: Tables) -> dict[str, np.ndarray]:
-    """Whether each question is in a section whose answers are places."""
-    return {name: table["section"].isin(benchmarks.LOCATION_SECTIONS).to_numpy() for name, table in tables.items()}
+def question_facts(tables: Tables) -> dict[str, pd.DataFrame]:
+    """For each question: whether its answer is a place, and a number for each of its two pairs, in either order."""
+
+    def numbers(pairs: pd.DataFrame) -> list[int]:
+        return [zlib.crc32("\t".join(sorted(pair)).encode()) for pair in pairs.to_numpy()]
+
+    return {
+        name: pd.DataFrame({"place": table["section"].isin(benchmarks.LOCATION_SECTIONS).to_numpy()}).assign(
+            first=numbers(table[["a", "b"]]), second=numbers(table[["x", "y"]])
+        )
+        for name, table in tables.items()
+    }
 
 
 def classes(tables: Tables) -> dict[str, np.ndarray]:

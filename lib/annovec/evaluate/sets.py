@@ -1,9 +1,10 @@
-"""What the evaluators share: a test set by name or from the user, and one model or several."""
+"""What the evaluators share: a named or given test set, how its words are looked up, and one model or several."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeAlias
 
+import numpy as np
 import pandas as pd
 
 from annovec.io.files import PathLike
@@ -23,6 +24,19 @@ def load(
         if not os.path.exists(given):
             raise InputError(f"{given!r} is neither a file nor a known test set. Known: {', '.join(names)}.")
     return read(given).reset_index(drop=True)
+
+
+def reading(vectors: Embeddings, word: str) -> int | None:
+    """The row that a test's word means. Most sets are in lower case, so such a word means its commonest reading."""
+    if not word.islower():
+        return vectors.find(word)
+    return max(vectors.matches(word), key=lambda row: vectors.vocabulary.counts[row], default=None)
+
+
+def rows_of(vectors: Embeddings, words: pd.DataFrame) -> np.ndarray:
+    """The `reading` of each cell, or -1."""
+    rows = {word: reading(vectors, word) for word in set(words.to_numpy().flat)}
+    return words.map(lambda word: -1 if rows[word] is None else rows[word]).to_numpy(np.int64)
 
 
 def everyone(vectors: Embeddings, shared_with: Sequence[Embeddings] | Mapping[str, Embeddings]) -> list[Embeddings]:

@@ -39,9 +39,9 @@ def similarity(vectors: Embeddings, pairs: sets.TestSet, *, shared_with: Sequenc
 
 def cosines(vectors: Embeddings, pairs: pd.DataFrame) -> np.ndarray:
     """The cosine of each pair, or NaN where a word is unknown."""
-    rows = pairs[["word1", "word2"]].map(vectors.find).to_numpy(float)
-    known = ~np.isnan(rows).any(axis=1)
-    first, second = vectors.unit[rows[known].astype(int).T]
+    rows = sets.rows_of(vectors, pairs[["word1", "word2"]])
+    known = (rows >= 0).all(axis=1)
+    first, second = vectors.unit[rows[known].T]
     result = np.full(len(pairs), np.nan)
     result[known] = (first * second).sum(axis=1)
     return result
@@ -63,11 +63,16 @@ class Ranking:
 
 
 def similar_against_related(vectors: Embeddings, *, shared_with: Sequence[Embeddings] = ()) -> Ranking:
-    """attr2vec's Figure 3, on WordSim353 without the pairs that are in both of its subsets."""
+    """attr2vec's Figure 3."""
+    table = similar_or_related()
+    return rank_pairs(similarity(vectors, table, shared_with=shared_with).items.assign(similar=table["similar"]))
+
+
+def similar_or_related() -> pd.DataFrame:
+    """WordSim353 without the pairs that are in both subsets. The column `similar` says which one a pair is in."""
     similar, related = (benchmarks.word_pairs(name) for name in ("Similarity353", "Relatedness353"))
     both = pd.concat([similar.assign(similar=True), related.assign(similar=False)], ignore_index=True)
-    table = both[both.groupby(["word1", "word2"])["similar"].transform("nunique") == 1].reset_index(drop=True)
-    return rank_pairs(similarity(vectors, table, shared_with=shared_with).items.assign(similar=table["similar"]))
+    return both[both.groupby(["word1", "word2"])["similar"].transform("nunique") == 1].reset_index(drop=True)
 
 
 def rank_pairs(items: pd.DataFrame) -> Ranking:

@@ -9,6 +9,7 @@ from typing import Any
 
 from IPython import get_ipython
 
+from annovec.datasets import sources
 from annovec.io.files import write_text
 from annovec.pipeline import session
 from annovec.pipeline.parameters import shareable
@@ -44,6 +45,7 @@ def finish(namespace: dict[str, Any], summary: str) -> None:
         "settings": now.values | shareable(study.parameters.values if study else {}),
         "models": list(now.models),
         "claims": list(now.claims),
+        "sources": sorted(sources.used),
         "runs": {status: list(names.values()) for status, names in now.runs.items()},
         "moved": now.moved,
     }

@@ -22,7 +22,7 @@ import numpy as np
 import pandas as pd
 
 from annovec.datasets.benchmarks import OUR_SETS, SOURCES
-from annovec.datasets.sources import checksum
+from annovec.datasets.sources import pinned
 from annovec.io.files import data_home
 from annovec.io.hashing import digest, file_digest, folder_digest
 from annovec.pipeline import session
@@ -68,7 +68,7 @@ class Describer:
             raise InputError(f"A step can only use values that can be copied to another process ({error}).") from error
         library = self._library(*sorted(self.modules))
         code = digest(self._code, library)
-        test_sets = [folder_digest(OUR_SETS), checksum(*SOURCES)] if "annovec.datasets.benchmarks" in library else None
+        test_sets = [folder_digest(OUR_SETS), pinned(*SOURCES)] if "annovec.datasets.benchmarks" in library else None
         return Key(recipe, code, digest(recipe, code, _versions(), self._versions, test_sets))
 
     def _digest(self, value: Any) -> str:

@@ -22,7 +22,7 @@ from annovec.io.files import claim_folder, write_text
 from annovec.pipeline import notebooks, record
 from annovec.pipeline.session import Session
 from annovec.pipeline.steps import pack
-from annovec.report import pages
+from annovec.report import links, pages
 from annovec.runtime.errors import InputError
 
 _QUIET_EXIT = "--IPKernelApp.exec_lines=__import__('logging').getLogger('asyncio').disabled = True"
@@ -43,8 +43,11 @@ class _ThisPython(AsyncKernelManager):
         super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
 
 
-def publish(task: Session, parameters: dict[str, Any]) -> bool:
-    """Return whether the page makes claims. It is written to a scratch folder, so a failed run leaves the old page."""
+def publish(task: Session, parameters: dict[str, Any], contents: dict[str, str]) -> bool:
+    """Return whether the page makes claims. It is written to a scratch folder, so a failed run leaves the old page.
+
+    `contents` has the title of each page that the report will have, in order.
+    """
     assert task.notebook and task.folder
     name, folder, started = task.notebook.stem, task.folder, time.monotonic()
     for abandoned in folder.glob(".*.part"):
@@ -57,13 +60,15 @@ def publish(task: Session, parameters: dict[str, Any]) -> bool:
         used = json.loads((staged / ".summary").read_text(encoding="utf-8"))
         _show_values(executed, used["settings"])
         title = notebooks.title(task.notebook)
-        write_text(staged / f"{name}.html", page := pages.page(executed, title, used["runs"], used["moved"]))
+        body = pages.body(executed, used["runs"], used["moved"], explain="notebooks" in used["settings"])
+        body = links.resolved(body, name, contents, lambda path: (folder / path).exists())
+        write_text(staged / f"{name}.html", page := pages.frame(title, body))
         cost = {"seconds": round(time.monotonic() - started, 1), "peak_gb": memory.peak}
         with _publishing:
             titles = record.write(folder, staged, name, {"title": title, "mode": task.mode} | cost | used)
             if "index" not in titles:
-                contents = pages.frame("annovec report", "<h1>Pages</h1>" + pages.links(titles))
-                write_text(staged / "index.html", contents if len(titles) > 1 else page)
+                listing = pages.frame("annovec report", "<h1>Pages</h1>" + links.listed(titles))
+                write_text(staged / "index.html", listing if len(titles) > 1 else page)
             for path in sorted(staged.rglob("[!.]*")):
                 if path.is_file():
                     (target := folder / path.relative_to(staged)).parent.mkdir(parents=True, exist_ok=True)

@@ -4,6 +4,7 @@ import contextlib
 import importlib.metadata
 import json
 import platform
+import subprocess
 import threading
 from pathlib import Path
 from typing import Any
@@ -11,8 +12,8 @@ from typing import Any
 import psutil
 
 from annovec import __version__
-from annovec.datasets.sources import checksum, sources
-from annovec.io.files import write_text
+from annovec.datasets.sources import pinned, sources
+from annovec.io.files import PROJECT, write_text
 from annovec.runtime.fingerprint import code_digest
 from annovec.runtime.parallel import cores
 
@@ -34,6 +35,19 @@ def versions() -> dict[str, str]:
     return found
 
 
+def commit() -> str | None:
+    """The checkout's commit, which ends in "-edited" if the library or the notebooks differ from it."""
+
+    def git(*arguments: str) -> str:
+        return subprocess.check_output(["git", *arguments], cwd=PROJECT, text=True, stderr=subprocess.DEVNULL).strip()
+
+    with contextlib.suppress(OSError, subprocess.CalledProcessError):
+        if (PROJECT / ".git").exists():
+            edited = git("--no-optional-locks", "status", "--porcelain", "lib", "notebooks")
+            return git("rev-parse", "--short", "HEAD") + "-edited" * bool(edited)
+    return None
+
+
 def read(folder: Path) -> dict[str, Any]:
     """The entry of each notebook in a report's record."""
     path = folder / "record.json"
@@ -49,8 +63,9 @@ def write(folder: Path, staged: Path, name: str, run: dict[str, Any]) -> dict[st
     code = code_digest(
         "annovec.text.annotate", "annovec.models.fusion", "annovec.models.glove", "annovec.models.attr2vec"
     )
-    notebooks[name] = run | most | {"machine": machine(), "code": code}
-    checksums = {source: checksum(source) for source in sources()}
+    notebooks[name] = run | most | {"machine": machine(), "code": code, "commit": commit()}
+    used = {source for entry in notebooks.values() for source in entry.get("sources", ())}
+    checksums = {source: pinned(source) for source in sources() if source in used}
     whole = {"versions": versions(), "machine": machine(), "sources": checksums, "notebooks": notebooks}
     write_text(staged / "record.json", json.dumps(whole, indent=1) + "\n")
     return {key: entry["title"] for key, entry in notebooks.items()}

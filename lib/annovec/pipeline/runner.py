@@ -14,7 +14,7 @@ from typing import Any
 import yaml
 
 from annovec.io.files import claim_folder, write_text
-from annovec.pipeline import notebooks, profiles, session
+from annovec.pipeline import notebooks, profiles, record, session
 from annovec.pipeline.live import unused_message
 from annovec.pipeline.publish import publish
 from annovec.pipeline.session import Session
@@ -60,12 +60,15 @@ def run(names: list[str], profile: str | None, assignments: list[str], out: str 
         (plan.folder / ".annovec-report").touch()  # Stored results were copied here, to resume or to redraw.
     folder = claim_folder(plan.folder, "report")
     users = {name: file for name, file in own.items() if file.parent != notebooks.NOTEBOOKS}
+    titles = {name: entry["title"] for name, entry in record.read(folder).items()}
+    titles |= {path.stem: notebooks.title(path) for path in paths}
+    contents = {name: titles[name] for name in [*(path.stem for path in listed), *titles] if name in titles}
 
     def make_page(path: Path) -> None:
         sys.stderr.write(f"Running {path.stem}\n")
         earlier = _own_files(folder)
         task = Session(mode, False, path, given, own, earlier, folder, Path(before), planned)
-        is_page = publish(task, injected[path]) or any(path.stem == page.stem for page in listed)
+        is_page = publish(task, injected[path], contents) or any(path.stem == page.stem for page in listed)
         after = {name: files for name, files in earlier.items() if name != path.stem}
         after |= {path.stem: users} if users and is_page else {}
         if after != earlier:

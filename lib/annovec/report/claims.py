@@ -1,29 +1,90 @@
-"""Claims with their tests, as tables and as HTML."""
+"""Claims with their tests, as tables and as sentences."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from html import escape
+from dataclasses import dataclass
+from functools import cached_property
 from string import digits
-from typing import NamedTuple
-from urllib.parse import quote
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from annovec.evaluate import intervals
-from annovec.evaluate.intervals import Test
+from annovec.evaluate.verdicts import HOLDS, Test, describe, verdict
+from annovec.report.glossary import in_words
 from annovec.runtime.errors import InputError
 
-_COLOURS = {"holds": "#0a7a4b", "contradicted": "#b3401c", "inconclusive": "#68707a"}
 
-
-class Claim(NamedTuple):
+@dataclass(frozen=True)
+class Claim:
     name: str
     text: str
     tests: Sequence[Test]
+    measure: str = "score"
+    table: str = ""
+    caveat: str = ""
+    beside: Sequence[Test] = ()
+
+    @cached_property
+    def verdict(self) -> str:
+        return verdict(self.tests)
+
+    @cached_property
+    def listing(self) -> pd.DataFrame:
+        """A row for each test, with those that decide nothing last."""
+        parts = [describe(self.tests).assign(decides=True), describe(self.beside, together=False).assign(decides=False)]
+        return pd.concat(parts, ignore_index=True).assign(measure=self.measure)
+
+    @cached_property
+    def deciding(self) -> Test | None:
+        """Of the tests that have the claim's verdict, the one with the least room, in widths of its interval."""
+
+        def room(test: Test) -> float:
+            effect, (low, high) = test.difference.estimate, test.difference.interval()
+            spare = effect if test.margin is None else test.margin - abs(effect)
+            return np.nan_to_num(spare / (high - low + 1e-12), nan=np.inf)
+
+        return min(
+            (test for test in self.tests if test.verdict(len(self.tests)) == self.verdict), key=room, default=None
+        )
 
     @property
-    def verdict(self) -> str:
-        return intervals.verdict(self.tests)
+    def holding(self) -> str:
+        return f"{sum(test.verdict() == HOLDS for test in self.tests)} of {len(self.tests)}"
+
+    def number(self, value: float, sign: str = "+") -> str:
+        places = 1 if "%" in self.measure else 3
+        return "–" if np.isnan(value) else f"{value:{sign}z.{places}f}".replace("-", "−")
+
+    @property
+    def finding(self) -> str:
+        """The deciding test in plain words: the effect, its interval, and the paper's effect."""
+        if (test := self.deciding) is None or np.isnan(test.difference.estimate):
+            return "The models know too few of the test items to be compared."
+        first, second = (f"{self.number(one.estimate, '')} for {one.name}" for one in (test.first, test.second))
+        scores = [text for text, one in ((first, test.first), (second, test.second)) if one.seeds]
+        effect, (low, high) = test.difference, test.difference.interval()
+        span = (
+            "too few items for an interval"
+            if np.isnan(low)
+            else f"95% interval {self.number(low)} to {self.number(high)}"
+        )
+        paper = f"the paper's is {self.number(effect.paper)}"
+        parts = [
+            in_words(f"We find {' and '.join(scores)} ({'; '.join(filter(None, [self.measure, test.where]))})."),
+            f"The effect is {self.number(effect.estimate)} ({span}), and",
+            "the paper has no figure for this very test." if np.isnan(effect.paper) else f"{paper}.",
+            f"We count up to {test.margin:g} either way as alike." if test.margin is not None else "",
+        ]
+        if (count := len(self.tests)) > 1:
+            parts.append(f"This is the least favourable of its {count} tests; {self.holding} hold.")
+        if test.verdict() != self.verdict:
+            parts.append("Alone it would count against the claim, but among so many tests it may be chance.")
+        return " ".join(filter(None, parts))
+
+    @property
+    def caveats(self) -> str:
+        single = any(len(runs) == 1 for test in self.tests for runs in test.difference.seeds.values())
+        return (self.caveat + " With one seed, an interval covers only the choice of items." * single).strip()
 
 
 def collect(pages: Mapping[str, Mapping[str, Claim]]) -> tuple[list[Claim], dict[str, str]]:
@@ -38,53 +99,24 @@ def collect(pages: Mapping[str, Mapping[str, Claim]]) -> tuple[list[Claim], dict
 
 
 def verdicts(claims: Iterable[Claim]) -> pd.DataFrame:
-    """A row for each claim, with the test that comes nearest to failing or that fails by most."""
+    """A row for each claim, with its deciding test."""
     rows = []
     for claim in claims:
-        deciding = [test for test in claim.tests if test.verdict == claim.verdict]
-        worst = min(deciding, key=lambda test: np.nan_to_num(test.interval[0]), default=None)
-        shown = ("", np.nan, np.nan, np.nan) if worst is None else (worst.name, worst.difference[0], *worst.interval)
-        holding = sum(test.verdict == "holds" for test in claim.tests)
-        rows.append((claim.name, claim.text, claim.verdict, f"{holding} of {len(claim.tests)}", *shown))
-    columns = ["id", "claim", "verdict", "tests_holding", "deciding_test", "difference", "low", "high"]
-    return pd.DataFrame(rows, columns=columns)
+        row: dict[str, Any] = {
+            "id": claim.name,
+            "claim": claim.text,
+            "verdict": claim.verdict,
+            "tests_holding": claim.holding,
+        }
+        if (test := claim.deciding) is not None:
+            effect, (low, high) = test.difference, test.difference.interval()
+            row |= {"deciding_test": test.name, "difference": effect.estimate, "low": low, "high": high}
+            row |= {"margin": test.margin, "paper": effect.paper}
+        rows.append(row | {"measure": claim.measure, "finding": claim.finding, "caveat": claim.caveats})
+    numbers = ["difference", "low", "high", "margin", "paper"]
+    columns = ["id", "claim", "verdict", "tests_holding", "deciding_test", *numbers, "measure", "finding", "caveat"]
+    return pd.DataFrame(rows, columns=columns).astype(dict.fromkeys(numbers, float))
 
 
 def all_tests(claims: Iterable[Claim]) -> pd.DataFrame:
-    tables = {claim.name: intervals.describe(claim.tests) for claim in claims}
-    return pd.concat(tables, names=["id"]).reset_index(level=0)
-
-
-def verdict_html(verdict: str) -> str:
-    return f'<b style="color:{_COLOURS[verdict]}">{verdict}</b>'
-
-
-def html_table(heads: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
-    """A table of cells that are HTML already."""
-    lines = ["".join(f"<th>{head}</th>" for head in heads), *("".join(f"<td>{c}</td>" for c in row) for row in rows)]
-    return "<table>" + "".join(f"<tr>{line}</tr>" for line in lines) + "</table>"
-
-
-def _interval(difference: float, low: float, high: float) -> str:
-    text = f"{difference:+.3f} ({low:+.3f} to {high:+.3f})" if pd.notna(low) else "–"
-    return f'<span style="white-space:nowrap">{text}</span>'
-
-
-def claim_html(claim: Claim) -> str:
-    rows = [
-        (escape(test.name), _interval(test.difference[0], *test.interval), verdict_html(test.verdict))
-        for test in claim.tests
-    ]
-    head = f"<b>{escape(claim.name)}. {escape(claim.text)}:</b> {verdict_html(claim.verdict)}"
-    table = html_table(["test", "difference (95% interval)", "verdict"], rows) if rows else ""
-    return f'<p id="{escape(quote(claim.name))}">{head}</p>{table}'
-
-
-def verdicts_html(table: pd.DataFrame, pages: Mapping[str, str]) -> str:
-    """The table of `verdicts`. Each claim links to the page that `pages` names for it."""
-    rows = [
-        (f'<a href="{quote(pages[name])}.html#{quote(name)}">{escape(name)}</a>', escape(text), verdict_html(verdict))
-        + (holding, escape(test), _interval(*numbers))
-        for name, text, verdict, holding, test, *numbers in table.to_numpy().tolist()
-    ]
-    return html_table(["", "claim", "verdict", "tests that hold", "deciding test", "difference (95% interval)"], rows)
+    return pd.concat({claim.name: claim.listing for claim in claims}, names=["id"]).reset_index(level=0)

@@ -11,7 +11,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
-from matplotlib.transforms import Bbox
+
+from annovec.report.glossary import heading
+from annovec.report.labels import place_labels
 
 matplotlib.rcParams.update(
     {
@@ -28,12 +30,8 @@ PALETTE = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#5
 KIND_COLOURS = {"term": "#8a929c", "query": "#000000"} | dict(
     zip(("person", "location", "organization", "date"), PALETTE, strict=False)
 )
-_SIDES = [
-    ((0, 5), "center", "bottom"),
-    ((0, -5), "center", "top"),
-    ((6, 0), "left", "center"),
-    ((-6, 0), "right", "center"),
-]
+NARROW = 4.6
+"""The width, in inches, of a figure that can be read on a phone."""
 
 
 def colours(names: Any) -> dict[str, str]:
@@ -49,13 +47,16 @@ def _panels(
     across = max(1, min(across, len(groups)))
     down = max(1, math.ceil(len(groups) / across))
     figure = Figure(figsize=(size[0] * across, size[1] * down))
-    axes = [figure.add_subplot(down, across, at + 1, title=str(name)) for at, (name, _) in enumerate(groups)]
+    axes = [figure.add_subplot(down, across, at + 1, title=heading(name)) for at, (name, _) in enumerate(groups)]
     return figure, zip(axes, (group for _, group in groups), strict=True)
 
 
-def _legend(figure: Figure, colour: dict[str, str]) -> None:
-    if marks := [Line2D([], [], marker="o", linestyle="", color=value, label=name) for name, value in colour.items()]:
-        figure.legend(handles=marks, loc="outside lower center", ncols=min(len(marks), 8))
+def legend(figure: Figure, colour: dict[str, str], *more: Line2D) -> None:
+    marks = [Line2D([], [], marker="o", linestyle="", color=value, label=name) for name, value in colour.items()]
+    if marks := [*marks, *more]:
+        longest = max(len(str(mark.get_label())) for mark in marks)
+        across = max(1, min(len(marks), int(figure.get_figwidth() / (0.45 + 0.055 * longest))))
+        figure.legend(handles=marks, loc="outside lower center", ncols=across, handletextpad=0.1, columnspacing=1)
 
 
 def lines(
@@ -82,8 +83,8 @@ def lines(
             axes.annotate("chance", (0.02, level), xycoords=("axes fraction", "data"), va="bottom", color="#68707a")
         if pd.api.types.is_integer_dtype(table[x]):
             axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
-        axes.set(xlabel=x, ylabel=y)
-    _legend(figure, colour)
+        axes.set(xlabel=heading(x), ylabel=heading(y))
+    legend(figure, colour)
     return figure
 
 
@@ -114,34 +115,17 @@ def maps(points: pd.DataFrame, panel: str | None = None, *, labels: bool = True)
         axes.margins(0.2 if labels and panel else 0.08)
         axes.set(xticks=[], yticks=[])
         axes.spines[:].set(visible=True, color="#c9ced6")
-    _legend(figure, {name: value for name, value in colour.items() if name != "query"})
+    legend(figure, {name: value for name, value in colour.items() if name != "query"})
     if labels:
         figure.draw_without_rendering()  # Labels are placed by their size on the finished page.
         for axes, group in drawn:
-            _label(axes, group)
+            place_labels(axes, group[["x", "y"]].to_numpy(), group["label"], group["category"] == "query")
     return figure
-
-
-def _label(axes: Any, points: pd.DataFrame) -> None:
-    """Each label in turn takes the side of its point where it covers the fewest points and earlier labels."""
-    places = points[["x", "y"]].to_numpy()
-    taken = [Bbox([pixel, pixel]).padded(4) for pixel in axes.transData.transform(places)]
-    for place, point in zip(places, points.to_dict("records"), strict=True):
-        style = {"fontsize": 8, "weight": "bold" if point["category"] == "query" else "normal", "in_layout": False}
-        notes = [
-            axes.annotate(point["label"], place, offset, textcoords="offset points", ha=across, va=down, **style)
-            for offset, across, down in _SIDES
-        ]
-        boxes = [note.get_window_extent() for note in notes]
-        best = np.argmin([box.count_overlaps(taken) + (axes.bbox.count_contains(box.corners()) < 4) for box in boxes])
-        taken.append(boxes[best])
-        for note in notes[:best] + notes[best + 1 :]:
-            note.remove()
 
 
 def against_paper(table: pd.DataFrame) -> Figure:
     """Columns panel, model, paper and ours. A point above the diagonal is one where we score higher."""
-    figure, panels = _panels(table.dropna(subset=["paper", "ours"]), "panel", 4, (2.55, 3.0))
+    figure, panels = _panels(table.dropna(subset=["paper", "ours"]), "panel", 2, (NARROW / 2, 2.6))
     colour = colours(table["model"])
     colour |= {name: "#000000" for name in list(colour)[len(PALETTE) :]}
     for axes, group in panels:
@@ -149,9 +133,9 @@ def against_paper(table: pd.DataFrame) -> Figure:
         axes.plot([low, high], [low, high], color="#c9ced6", zorder=0)
         axes.scatter(group["paper"], group["ours"], 16, group["model"].map(colour).tolist())
         axes.set(xlabel="paper", ylabel="ours")
-        axes.locator_params(nbins=5)
+        axes.locator_params(nbins=3)
         axes.title.set_fontsize(9)
-    _legend(figure, colour)
+    legend(figure, colour)
     return figure
 
 
@@ -173,10 +157,10 @@ def network(graph: Any, centre: str) -> Figure:
         )
     for node, data in graph.nodes(data=True):
         axes.scatter(places[node][0], places[node][1], s=90, c=colour[data["kind"]], zorder=2)
-        box = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 1}
-        above = 9 if places[node][1] >= 0 else -15
-        axes.annotate(data["label"], places[node], (0, above), textcoords="offset points", ha="center", bbox=box)
     axes.margins(0.15)
     axes.set_axis_off()
-    _legend(figure, colour)
+    legend(figure, colour)
+    figure.draw_without_rendering()
+    labels = [label for _, label in graph.nodes(data="label")]
+    place_labels(axes, np.array([places[node] for node in graph]), labels, [node == centre for node in graph])
     return figure

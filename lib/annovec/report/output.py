@@ -1,19 +1,22 @@
 """What a notebook shows and saves. Users' text stays text: in the page, in a plot and in a spreadsheet."""
 
+import base64
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from html import escape
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import pandas as pd
-from IPython.display import HTML, Image, display
+from IPython.display import HTML, display
 
-from annovec.evaluate.intervals import Test
+from annovec.evaluate.verdicts import Test
 from annovec.io.files import PROJECT, atomic, claim_folder, write_text
-from annovec.report.claims import Claim, claim_html
+from annovec.report import glossary, markup, verdict_cards
+from annovec.report.claims import Claim
 from annovec.runtime.errors import InputError
 from annovec.vectors.summary import NO_MATH
 
@@ -52,26 +55,48 @@ class Report:
             write_text(self.folder / name, text)
 
     def table(self, name: str, table: pd.DataFrame) -> pd.DataFrame:
-        """Save `tables/<name>.csv`, and return the table."""
+        """Save `tables/<name>.csv`. The table that is returned, and any part of it, links to that file when shown."""
         safe = table.map(as_cell).rename(columns=as_cell)
         self.text(f"tables/{name}.csv", safe.to_csv(index=False, float_format="%.5g"))
-        return table
+        (linked := table.copy()).attrs["csv"] = name
+        return linked
 
-    def figure(self, name: str, figure: Any, description: str = "") -> None:
-        """Save `figures/<name>.png`, and show it."""
-        if not _quiet.get():
-            with atomic(path := self.folder / "figures" / f"{name}.png") as scratch:
-                figure.savefig(scratch, format="png", dpi=130, metadata={"Software": None})
-            display(Image(path.read_bytes(), width=int(100 * figure.get_figwidth()), alt=description or name))
+    def figure(self, name: str, figure: Any, description: str = "", caption: str = "") -> None:
+        """Save `figures/<name>.png`, and show it. The `description` is for those who cannot see it."""
+        if _quiet.get():
+            return
+        with atomic(path := self.folder / "figures" / f"{name}.png") as scratch:
+            figure.savefig(scratch, format="png", dpi=130, metadata={"Software": None})
+        labels = " ".join(one.get_text() for one in figure.findobj(lambda one: hasattr(one, "get_text")))
+        width = int(figure.get_figwidth() * (100 if figure.get_figwidth() > 5 else 130))
+        codes = " ".join(glossary.codes_in(labels))  # The page explains the codes that it finds in its text.
+        show_html(
+            f'<figure><img alt="{escape(description or name)}" width="{width}" '
+            f'src="data:image/png;base64,{base64.b64encode(path.read_bytes()).decode()}">'
+            f"<figcaption>{escape(caption)}</figcaption><span hidden>{codes}</span></figure>"
+        )
 
-    def claim(self, name: str, text: str, *tests: Test) -> None:
-        """Show a claim with its tests and its verdict. The front page collects the claims of all pages."""
-        if not all(isinstance(test, Test) for test in tests):
+    def claim(
+        self,
+        name: str,
+        text: str,
+        *tests: Test,
+        measure: str = "score",
+        table: str = "",
+        caveat: str = "",
+        beside: Sequence[Test] = (),
+    ) -> None:
+        """Show a claim with its verdict and its tests. The front page collects the claims of all pages.
+
+        `table` is the anchor of the table that it rests on. The tests `beside` it are listed, and decide nothing.
+        """
+        if not all(isinstance(test, Test) for test in (*tests, *beside)):
             raise InputError(f'The tests of claim {name} must compare scores, as in scores["rW2V"] > scores["aW2V"].')
         if name in self.claims and self.claims[name].text != text and "ANNOVEC_OUT" in os.environ:
             raise InputError(f"Two claims are called {name}. Give each a name of its own.")
-        self.claims[name] = claim = Claim(name, text, tests)
-        show_html(claim_html(claim))
+        self.claims[name] = claim = Claim(name, text, tests, measure, table, caveat, beside)
+        if not _quiet.get():
+            show_html(verdict_cards.with_tests(claim, self.table(f"claim_{quote(name, safe='')}", claim.listing)))
 
 
 def as_cell(value: Any) -> Any:
@@ -81,16 +106,24 @@ def as_cell(value: Any) -> Any:
 
 def say(*paragraphs: str) -> None:
     """Show computed prose. It is plain text, never markup."""
-    show_html("".join(f"<p>{escape(paragraph)}</p>" for paragraph in paragraphs if paragraph))
+    if any(paragraphs):
+        show_html("".join(f"<p>{escape(paragraph)}</p>" for paragraph in paragraphs if paragraph))
 
 
-def show(table: pd.DataFrame, *, index: bool = False, digits: int = 3) -> None:
-    """Show every row of a table."""
-    whole = {name: "{:,}".format for name in table if pd.api.types.is_integer_dtype(table[name])}
-    with pd.option_context("display.max_colwidth", None):
-        show_html(
-            table.to_html(index=index, border=0, na_rep="–", float_format=f"{{:,.{digits}f}}".format, formatters=whole)
+def show(table: pd.DataFrame, caption: str = "", *, anchor: str = "", names: int = 1, digits: int = 3) -> None:
+    """Show every row of a table. Its first columns, as many as `names`, name the rows."""
+
+    def cell(value: Any) -> str:
+        if pd.api.types.is_scalar(value) and pd.isna(value):
+            return "–"
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        return (
+            f"{value:,.{digits if isinstance(value, float) else 0}f}" if isinstance(value, int | float) else str(value)
         )
+
+    rows = [[escape(glossary.renamed(cell(value))) for value in row] for row in table.astype(object).to_numpy()]
+    show_html(markup.table(table.columns, rows, caption, table.attrs.get("csv"), anchor, names))
 
 
 def show_html(html: str) -> None:

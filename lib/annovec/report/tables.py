@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from annovec.io.files import PROJECT
+from annovec.report import glossary, markup
 from annovec.report.output import show_html
 
 
@@ -37,15 +38,22 @@ def beside(ours: pd.DataFrame, paper: pd.DataFrame, score: str) -> pd.DataFrame:
     return ours.merge(paper[[*keys, score]].rename(columns={score: "paper"}), how="left", on=keys)
 
 
-def show_scores(table: pd.DataFrame, rows: str | Sequence[str], columns: str, score: str, digits: int = 3) -> None:
+def show_scores(
+    table: pd.DataFrame,
+    rows: str | Sequence[str],
+    columns: str,
+    score: str,
+    caption: str = "",
+    *,
+    anchor: str = "",
+    digits: int = 3,
+) -> None:
     """A grid like the paper's. A cell has our score and its spread, then the paper's, chance and the coverage."""
-    rows, heads = [rows] if isinstance(rows, str) else list(rows), list(dict.fromkeys(table[columns]))
-    lines = ["<tr>" + "".join(f"<th>{escape(str(head))}</th>" for head in [*rows, *heads]) + "</tr>"]
+    rows, heads, lines = [rows] if isinstance(rows, str) else list(rows), list(dict.fromkeys(table[columns])), []
     for names, group in table.groupby(rows, sort=False):
         cells = {cell[columns]: _cell(cell, score, digits, group[score].max()) for cell in group.to_dict("records")}
-        labels = "".join(f"<th>{escape(str(name))}</th>" for name in names)
-        lines.append(f"<tr>{labels}{''.join(f'<td>{cells.get(head, str())}</td>' for head in heads)}</tr>")
-    show_html(f'<table class="scores">{"".join(lines)}</table>')
+        lines.append([escape(glossary.renamed(str(name))) for name in names] + [cells.get(head, "") for head in heads])
+    show_html(markup.table([*rows, *heads], lines, caption, table.attrs.get("csv"), anchor, len(rows), "scores"))
 
 
 def _cell(cell: dict, score: str, digits: int, best: float) -> str:
@@ -53,7 +61,8 @@ def _cell(cell: dict, score: str, digits: int, best: float) -> str:
         return pd.notna(cell.get(name))
 
     value = f"{cell[score]:.{digits}f}" if has(score) else "not scorable"
-    head = (f"<b>{value}</b>" if cell[score] == best else value) + (f" ±{cell['sd']:.{digits}f}" if has("sd") else "")
+    head = f"<b>{value}</b>" if cell[score] == best else value
+    head += f" <small>±{cell['sd']:.{digits}f}</small>" if has("sd") else ""
     notes = [f"{name} {cell[name]:.{digits}f}" for name in ("paper", "chance") if has(name)]
     notes += [f"{cell['found']:,.0f}/{cell['total']:,.0f}"] if has("found") else []
     return head + "".join(f'<br><small style="color:#68707a">{note}</small>' for note in notes)
@@ -70,4 +79,8 @@ def markdown(table: pd.DataFrame) -> str:
         texts = (f"{cell:.3f}" if isinstance(cell, float) else escape(str(cell), False) for cell in cells)
         return "| " + " | ".join(text.replace("|", "\\|") for text in texts) + " |\n"
 
-    return line(table.columns) + line(["---"] * table.shape[1]) + "".join(map(line, table.to_numpy().tolist()))
+    return (
+        line(map(glossary.heading, table.columns))
+        + line(["---"] * table.shape[1])
+        + "".join(map(line, table.to_numpy().tolist()))
+    )

@@ -168,6 +168,11 @@ def test_a_set_that_is_nearly_all_one_class_is_left_out(page):
     assert verdicts(page("entity-categories", item_vectors=clustered("r", known)), "E9") == [UNDECIDED]
 
 
+def test_a_set_of_which_few_items_are_known_is_left_out(page):
+    few = clustered("r", lambda _, classes: np.arange(len(classes)) % 5 == 0)
+    assert page("entity-categories", item_vectors=few).left_out == ["NewsPoliticians"]
+
+
 @pytest.mark.parametrize(
     ("same_role", "associated", "expected"),
     [("aW2V", "VRS", HOLDS), ("VRS", "VRS", CONTRADICTED), ("aW2V", "aW2V", CONTRADICTED)],

@@ -139,6 +139,15 @@ elevant:
     benchmarks/reuters-128.benchmark.jsonl: 0a4e1e53ed582e1b298a62097b91734895436e7a3961b410f848b7a6d097ee42
     evaluation-results/ambiverse/ambiverse.news-fair-v2-no-coref.linked_articles.jsonl: c7e451cfeebf20da95ee597bab5ecbcebda1684380bb97c63f0a92f1975fe03a
 
+conll-2020:
+  what: CoNLL++, 131 news articles of 2020 with their people, places and organizations
+  credit: Labelled by Liu and Ritter 2023, arXiv:2212.09747
+  terms: The repository states no licence. The publishers keep their copyright
+  repository: ShuhengL/acl2023_conllpp
+  commit: d9ddf5523d353d64b62ada6656b83850cd79bad1
+  files:
+    dataset/conllpp.txt: bd08b7a49358e54f3f0a41e8431880ce85709e38b08a178f7f5e698d2e98353b
+
 tempeval:
   what: TimeML dates of AQUAINT and of TempEval-3 platinum
   credit: UzZaman et al. 2013, as shipped by Ning et al.

@@ -11,6 +11,7 @@ __version__ = "0.1.0"
 _HOMES = {
     "read_documents": "text.documents",
     "annotate": "text.annotate",
+    "find_repeats": "text.repeats",
     "Corpus": "text.corpus",
     "window_counts": "counts.window",
     "dependency_counts": "counts.dependency",

@@ -26,6 +26,16 @@ def test_the_starter_table_knows_the_usual_names(tmp_path):
     assert keys == ["person/Q76", *(f"location/Q{number}" for number in (30, 145, 30, 30, 1428, 1397))]
 
 
+def test_another_countrys_congress_is_not_the_american_one(tmp_path):
+    texts = [
+        "Congress passed the bill in Washington, and Republicans praised India.",
+        "India's Congress party lost the vote, as the United States had expected.",
+        "Rahul Gandhi spoke in Mumbai. He said that Congress would win.",
+    ]
+    mentions = annotate(texts, tmp_path, "wikidata", workers=1).mentions().query("text == 'Congress'")
+    assert [key == "organization/Q11268" for key in mentions["key"]] == [True, False, False]
+
+
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
     return run(tmp_path_factory.mktemp("report"), "annotation-quality")
@@ -37,14 +47,14 @@ def test_the_annotation_notebook_shows_no_loss_of_quality(report):
         table(report, f"annotation_{name}", index_col=[0, 1]) for name in ("linking", "merging", "dates")
     )
     assert links["precision"]["news-fair", "annovec"] >= 0.7
-    assert links["F1"]["news-fair", "annovec"] >= 0.47
+    assert links["F1"]["news-fair", "annovec"] >= 0.48
     for name in ("news-fair", "reuters-128"):
         assert merging["F1"][name, "our keys, with the table"] > merging["F1"][name, "exact string of our mentions"]
     assert (dates["F1"] >= 0.8).all()
 
 
 def test_errors_account_for_every_missed_name(report):
-    ours, _, ceiling = table(report, "annotation_linking", index_col=0).loc["news-fair"].to_dict("records")
+    ours, ceiling = table(report, "annotation_linking", index_col=0).loc["reuters-128"].to_dict("records")
     errors = table(report, "annotation_linking_errors", index_col=0)["mentions"].drop("linked where the gold has no id")
     assert 0 < ours["recall"] <= ceiling["recall"]
     assert errors.sum() == round(ours["gold mentions"] * (1 - ours["recall"]))

@@ -72,6 +72,36 @@ def test_your_corpus_runs_as_shipped(tmp_path, monkeypatch):
     assert "Corpus of 200 documents" in (tmp_path / "reports" / "mine-news-sample" / "index.html").read_text()
 
 
+def test_your_corpus_skips_repeats_and_takes_its_own_sheet_back(tmp_path):
+    stories = [f"Jane Miller sold {number} boats to Peter Smith.\nShare this on Facebook" for number in range(8)]
+    pd.DataFrame({"text": stories}).to_csv(tmp_path / "a.csv", index=False)
+    out, sheet = tmp_path / "report", tmp_path / "report" / "corrections.csv"
+
+    def labels(*settings):
+        listed = [f"corpus={tmp_path / 'a.csv'}", "dim=8", "epochs=1", *settings]
+        assert main(["run", "your-corpus", *(part for one in listed for part in ("-p", one)), "--out", str(out)]) == 0
+        return set(pd.read_csv(out / "tables" / "entities.csv")["label"])
+
+    assert labels() == {"Jane Miller", "Peter Smith"}
+    edited = sheet.read_text().replace("person/Peter_Smith,,", "person/Peter_Smith,drop,") + "Nobody,drop\n"
+    sheet.write_text(edited)
+    assert labels("skip_repeats=false") == {"Jane Miller", "Peter Smith", "Facebook"}
+    assert sheet.read_text() == edited
+    assert labels(f"corrections={sheet}") == {"Jane Miller"}
+    assert "matches no entity" in (out / "your-corpus.html").read_text()
+    assert pd.read_csv(sheet)["name"].tolist() == ["person/Peter_Smith", "Nobody", "person/Jane_Miller"]
+
+
+def test_names_are_scored_against_a_labelled_file(tmp_path):
+    words = "Angela/B-PER Merkel/I-PER left/O Paris/B-ORG for/O Berlin/B-LOC ./O  it/B-PER rained/O"
+    (tmp_path / "gold.txt").write_text(words.replace(" ", "\n").replace("/", " "))
+    assert main(["run", "name-quality", "-p", f"labelled={tmp_path / 'gold.txt'}", "--out", str(tmp_path / "out")]) == 0
+    scores = pd.read_csv(tmp_path / "out" / "tables" / "name_scores.csv").iloc[0]
+    assert list(scores[["precision", "recall", "F1", "right kinds"]]) == pytest.approx(
+        [2 / 3, 1 / 2, 4 / 7, 2 / 3], 1e-4
+    )
+
+
 def test_the_speed_notebook_runs_without_peers(tmp_path):
     sizes = ["-p", "tiny=true", "-p", "rows=[skipgram, counts]", "-p", "stages=[linking]"]
     assert main(["run", "speed", *sizes, "--out", str(tmp_path)]) == 0

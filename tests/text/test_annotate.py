@@ -72,6 +72,31 @@ def test_a_second_call_links_nothing_and_a_new_table_parses_nothing(tmp_path, mo
     assert content_key(annotate(DOCUMENTS, tmp_path / "corpus", workers=1)) == content_key(plain)
 
 
+def test_only_new_and_edited_documents_are_parsed(tmp_path, monkeypatch):
+    monkeypatch.setattr(shards, "SHARD_CHARACTERS", 300)
+    texts = [f"Jane Miller counted {number} boats in Paris. She left." for number in range(60)]
+    annotate(texts, tmp_path / "grown", workers=1)
+    parse, draft, parsed, drafted = shards.parse, link_corpus.draft_shard, [], []
+    monkeypatch.setattr(shards, "parse", lambda new, *rest: parsed.extend(new) or parse(new, *rest))
+    monkeypatch.setattr(link_corpus, "draft_shard", lambda *job: drafted.append(job) or draft(*job))
+    changed = [TEXTS[0], *texts[:20], *texts[22:40], TEXTS[1], *texts[41:]]
+    grown = annotate(changed, tmp_path / "grown", workers=1)
+    assert parsed == TEXTS[:2]
+    assert len(drafted) < len(shards_in(grown))
+    whole = annotate(changed, tmp_path / "whole", workers=1)
+    assert content_key(grown) == content_key(whole)
+    for ours, theirs in zip(shards_in(grown), shards_in(whole), strict=True):
+        assert ours.read("tokens").equals(theirs.read("tokens"))
+
+
+def test_a_damaged_table_is_not_copied_from(tmp_path):
+    (shard,) = shards_in(annotate(TEXTS[:2], tmp_path, workers=1))
+    content = bytearray((path := tmp_path / shard.record["tokens"]).read_bytes())
+    content[20:60] = bytes(40)
+    path.write_bytes(content)
+    assert annotate(TEXTS, tmp_path, workers=1).entities()["count"][0] == 3
+
+
 def test_a_changed_date_is_not_answered_from_the_cache(tmp_path):
     annotate(DOCUMENTS, tmp_path, workers=1)
     later = annotate(DOCUMENTS.assign(date="2017-01-04"), tmp_path, workers=1)
@@ -102,7 +127,8 @@ def test_workers_and_hash_seeds_change_nothing(tmp_path, small_shards):
     for done in [*tmp_path.glob("links/*"), *tmp_path.glob("drafts/*")]:
         done.unlink()
     script = (
-        "import annovec; from annovec.text import shards; shards.SHARD_CHARACTERS = 5\n"
+        "import annovec; from annovec.text import link_corpus, shards\n"
+        "shards.SHARD_CHARACTERS, link_corpus.FEW_SHARDS = 5, 0\n"
         f"annovec.annotate({TEXTS!r}, {str(tmp_path)!r}, workers=2)"
     )
     subprocess.run([sys.executable, "-c", script], env={**os.environ, "PYTHONHASHSEED": "7"}, check=True)
@@ -143,6 +169,9 @@ def test_a_corpus_may_have_no_entities(tmp_path):
         ({"aliases": {"US": "Q30"}}, "path of a file"),
         ({"pipeline": "xx_none"}, "spacy download xx_none"),
         ({"workers": 0}, "at least 1"),
+        ({"corrections": "nowhere.csv"}, "nowhere.csv does not exist"),
+        ({"kinds": ["PRODUKT"]}, "Nothing has the kind 'PRODUKT'.*product"),
+        ({"skip_repeats": "no"}, "skip_repeats"),
     ],
 )
 def test_bad_arguments_fail_before_any_work(tmp_path, arguments, message):

@@ -1,5 +1,6 @@
 """Dependency contexts (§3.1 of Petroni et al. 2018, after Levy and Goldberg 2014)."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -66,6 +67,13 @@ def dependency_counts(
     rows = total(shard_rows(), len(words))
     if not len(rows.left):
         raise InputError("There are no dependency arcs to count. Use a pipeline with a parser, or lower min_count.")
+    language = _language(parts[0].read("tokens", ["head"]))
+    if language != "en" and not any(label.startswith("prep_") for label in labels.keys):
+        warnings.warn(
+            f"The arcs of this pipeline ({language}) mark no preposition as English or Universal Dependencies do. "
+            "The contexts keep its own labels, and no preposition is collapsed into one.",
+            stacklevel=2,
+        )
     numbers, codes = pd.factorize(rows.right.astype(np.int64) * _LABELS + rows.context % _LABELS)
     seen = np.bincount(numbers, rows.weight).astype(np.int64)
     common = np.flatnonzero(seen >= min_count)
@@ -81,20 +89,36 @@ def dependency_counts(
 
 
 def arcs(tokens: pa.Table, labels: Numbering) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The modifier, head and label number of every arc. A preposition's object is linked to the preposition's head."""
+    """The modifier, head and label number of every arc. A preposition's object is linked to the preposition's head.
+
+    spaCy's English pipelines hang the object from its preposition. Most others follow Universal Dependencies, where
+    the preposition hangs from its object as `case`, and their other labels stay as they are.
+    """
     names, words = Numbering(), Numbering(any_token)
     dep, word = names(tokens["dep"]), words(tokens["text"])
     modifiers = np.arange(len(tokens))
     heads = modifiers + tokens["head"].to_numpy()
+    english = _language(tokens) == "en"
 
     def among(choices: Sequence[str]) -> np.ndarray:
-        return np.isin(dep, [names.keys.get(choice, -1) for choice in choices])
+        return np.isin(dep, [number for name, number in names.keys.items() if name.partition(":")[0] in choices])
 
-    label = np.array([labels.number(STANFORD.get(name, name)) for name in names.keys], np.int64)[dep]
-    objects = np.flatnonzero(among(_OBJECTS) & among(_PREPOSITIONS)[heads] & (word[heads] >= 0))
-    prepositions, spelled = heads[objects], list(words.keys)
+    renamed = STANFORD if english else {}
+    label = np.array([labels.number(renamed.get(name, name)) for name in names.keys], np.int64)[dep]
+    if english:
+        objects = np.flatnonzero(among(_OBJECTS) & among(_PREPOSITIONS)[heads] & (word[heads] >= 0))
+        prepositions = heads[objects]
+    else:
+        prepositions = np.flatnonzero(among(["case"]) & among(["obl", "nmod"])[heads] & (word >= 0))
+        objects = heads[prepositions]
+    spelled = list(words.keys)
     label[objects] = [labels.number(f"prep_{spelled[number]}") for number in word[prepositions].tolist()]
     keep = heads != modifiers
     keep[prepositions] = False
-    heads[objects] = heads[prepositions]
+    if english:
+        heads[objects] = heads[prepositions]
     return modifiers[keep], heads[keep], label[keep]
+
+
+def _language(tokens: pa.Table) -> str:
+    return (tokens.schema.metadata or {}).get(b"language", b"en").decode()

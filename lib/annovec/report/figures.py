@@ -37,7 +37,8 @@ NARROW = 4.6
 def colours(names: Any) -> dict[str, str]:
     distinct = list(dict.fromkeys(names))
     others = [name for name in distinct if name not in KIND_COLOURS]
-    return {name: KIND_COLOURS.get(name) or PALETTE[others.index(name) % len(PALETTE)] for name in distinct}
+    spare = [colour for colour in PALETTE if colour not in map(KIND_COLOURS.get, distinct)]
+    return {name: KIND_COLOURS.get(name) or spare[others.index(name) % len(spare)] for name in distinct}
 
 
 def _panels(

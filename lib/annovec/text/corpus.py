@@ -35,10 +35,10 @@ class Shard:
         """The shard's "documents", "tokens" or "mentions"."""
         if part not in self.record:
             raise InputError(f"This corpus was only parsed, so it has no {part}. Use the annotated one.")
-        return _read(self.folder / self.record[part], columns)
+        return read_stored(self.folder / self.record[part], columns)
 
 
-def _read(path: Path, columns: list[str] | None = None) -> pa.Table:
+def read_stored(path: Path, columns: list[str] | None = None) -> pa.Table:
     try:
         with pq.ParquetFile(path, page_checksum_verification=True) as file:
             return file.read(columns, use_threads=False).combine_chunks()
@@ -49,7 +49,7 @@ def _read(path: Path, columns: list[str] | None = None) -> pa.Table:
 def intact(path: Path) -> bool:
     """Whether a stored table is there and can be read whole."""
     try:
-        _read(path)
+        read_stored(path)
     except DamagedCorpusError:
         return False
     return True
@@ -140,7 +140,7 @@ class Corpus:
     def _entity_table(self) -> pa.Table:
         if not self._manifest["entities"]:
             raise InputError("This corpus was only parsed, so it has no entities. Use the annotated one.")
-        return _read(self.folder / self._manifest["entities"])
+        return read_stored(self.folder / self._manifest["entities"])
 
     @cached_property
     def _entity_vocabulary(self) -> Vocabulary:

@@ -2,52 +2,73 @@
 
 import contextlib
 import json
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from annovec.io.files import write_text
 from annovec.io.hashing import digest
 from annovec.runtime.fingerprint import code_digest
 from annovec.runtime.parallel import spread
-from annovec.text.corpus import intact, shards_of
+from annovec.text.corpus import Shard, intact, shards_of
 from annovec.text.drafts import draft_shard
+from annovec.text.names import gazetteer
 from annovec.text.names.aliases import load_aliases
-from annovec.text.names.merging import merge
-from annovec.text.names.short_names import Form
+from annovec.text.names.corrections import Correction, correct
+from annovec.text.names.forms import Form
+from annovec.text.names.merging import merge, tabulate
 from annovec.text.shards import store_table
 
+FEW_SHARDS = 8
+"""Drafting this many takes about as long as starting a process and loading its gazetteer, so they get none."""
 _PLACES = ["document", "first", "stop", "start", "end", "text"]
 
 
+class Linked(NamedTuple):
+    records: list[dict[str, Any]]
+    """The shards' records, with `mentions` added."""
+    entities: str
+    """The entity file's name."""
+    unmatched: list[str]
+    """A sentence for each correction that matched nothing."""
+
+
 def link_corpus(
-    folder: Path, records: list[dict[str, Any]], aliases: str | None, workers: int | None
-) -> tuple[list[dict[str, Any]], str]:
-    """Return the shards' records with `mentions` added, and the entity file's name. `aliases` is a file in `folder`."""
-    receipt = folder / "links" / f"{digest(records, aliases, code_digest(__name__))}.json"
+    folder: Path, records: list[dict[str, Any]], aliases: str | None, workers: int | None,
+    kinds: Sequence[str] = (), corrections: Sequence[Correction] = (),
+) -> Linked:  # fmt: skip
+    """Find and merge the mentions of parsed shards. `aliases` is a file in `folder`."""
+    settings = aliases, kinds, gazetteer.versions()
+    receipt = folder / "links" / f"{digest(records, settings, corrections, code_digest(__name__))}.json"
     with contextlib.suppress(OSError, ValueError, KeyError, TypeError):  # A missing or damaged receipt is made again.
-        linked, entities = json.loads(receipt.read_text(encoding="utf-8"))
-        if all(intact(folder / name) for name in (entities, *(record["mentions"] for record in linked))):
-            return linked, entities
+        done = Linked(*json.loads(receipt.read_text(encoding="utf-8")))
+        if all(intact(folder / name) for name in (done.entities, *(record["mentions"] for record in done.records))):
+            return done
 
     table, code = folder / aliases if aliases else None, code_digest("annovec.text.drafts")
-    drafted = [{**record, "drafts": f"drafts/{digest(record, aliases, code)}.parquet"} for record in records]
-    shards = shards_of(folder, drafted)
-    jobs = [(shard, table, path) for shard in shards if not intact(path := folder / shard.record["drafts"])]
-    list(spread(draft_shard, jobs, "Linking", workers=workers))
+    names = (f"drafts/{digest(_inputs(shard), settings, code)}.parquet" for shard in shards_of(folder, records))
+    shards = shards_of(folder, [{**record, "drafts": name} for record, name in zip(records, names, strict=True)])
+    jobs = [(shard, table, kinds, path) for shard in shards if not intact(path := folder / shard.record["drafts"])]
+    list(spread(draft_shard, jobs, "Linking", workers=workers if len(jobs) > FEW_SHARDS else 1))
 
     forms: dict[tuple[Any, ...], int] = {}
-    rows, documents = [], []
+    rows, documents, lower_case = [], [], Counter[str]()
     for shard in shards:
         drafts = shard.read("drafts", ["document", *Form._fields])
         drafted_forms = zip(*(drafts[field].to_pylist() for field in Form._fields), strict=True)
         rows.append(np.array([forms.setdefault(form, len(forms)) for form in drafted_forms], np.int32))
         documents.append(drafts["document"].to_numpy() + shard.first_document)
+        lower_case.update(_lower_case(shard))
     everything = np.concatenate(rows), np.concatenate(documents)
-    entity_table, owners = merge([Form(*form) for form in forms], *everything, load_aliases(table))
+    entities, final_forms = merge([Form(*form) for form in forms], *everything, load_aliases(table), lower_case)
     load_aliases.cache_clear()
+    entities, unmatched = correct(entities, corrections)
+    entity_table, owners = tabulate(entities, final_forms)
 
     linked, edges = [], np.cumsum([len(part) for part in rows])
     for record, shard, own in zip(records, shards, np.split(owners, edges[:-1]), strict=True):
@@ -55,6 +76,20 @@ def link_corpus(
         named = entity_table.select(["kind", "key"]).take(own[own >= 0])
         mentions = pa.table([*places.columns, *named.columns], [*_PLACES, "kind", "key"])
         linked.append({**record, "mentions": store_table(mentions, folder, "mentions")})
-    entities = store_table(entity_table, folder, "entities")
-    write_text(receipt, json.dumps([linked, entities]))
-    return linked, entities
+    done = Linked(linked, store_table(entity_table, folder, "entities"), unmatched)
+    write_text(receipt, json.dumps(done))
+    return done
+
+
+def _inputs(shard: Shard) -> list[Any]:
+    """What a shard's drafts depend on. Its ids are not among that, and a new first document changes them all."""
+    documents = shard.read("documents")
+    spans = documents["spans"].to_pylist() if "spans" in documents.column_names else None
+    return [shard.record["tokens"], documents["date"].cast(pa.string()).to_pylist(), spans]
+
+
+def _lower_case(shard: Shard) -> dict[str, int]:
+    """How often the shard has each word in lower case."""
+    counted = pc.value_counts(shard.read("tokens", ["text"])["text"].cast(pa.string()))
+    counted = counted.filter(pc.utf8_is_lower(counted.field("values")))
+    return dict(zip(counted.field("values").to_pylist(), counted.field("counts").to_pylist(), strict=True))

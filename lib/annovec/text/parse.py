@@ -1,31 +1,34 @@
 """The slow stage: spaCy turns a shard of texts into a token table. Nothing else in annovec runs spaCy's models."""
 
 import importlib.metadata
+import importlib.util
+import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 from threadpoolctl import threadpool_limits
 
-from annovec.io.files import atomic
 from annovec.io.hashing import digest, file_digest
 from annovec.runtime.errors import InputError
+from annovec.text.cleaning import Cleaned, clean
+from annovec.text.headlines import recased
 
 MAX_PIECE = 10_000
 """The most characters that spaCy is given as one text. Its memory use grows with the length of a text."""
 BATCH = 5_000
 """Characters in a batch: small enough for the network's activations to stay in the cache."""
 
-_STRINGS = {"text": "ORTH", "tag": "TAG", "pos": "POS", "dep": "DEP", "entity": "ENT_TYPE"}
-_NUMBERS = ["IDX", "HEAD", "SENT_START", "ENT_IOB"]
+_STRINGS = {"text": "ORTH", "tag": "TAG", "pos": "POS", "dep": "DEP", "entity": "ENT_TYPE", "link": "ENT_KB_ID"}
+_NUMBERS = ["IDX", "LENGTH", "SPACY", "HEAD", "SENT_START", "ENT_IOB"]
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n\s*")
 _BOUNDARIES = [re.compile(pattern) for pattern in (r"[.!?][\"'”’)]*\s+|[。！？]", r"\n", r"\s")]
 _BEGINS_ENTITY = 3
+_GRAMMAR = re.compile("tagger|parser|morphologizer|senter|textcat")
 
 
 def pipeline_version(pipeline: str) -> str:
@@ -43,6 +46,16 @@ def pipeline_version(pipeline: str) -> str:
             f"The spaCy pipeline {pipeline!r} is not installed. Install it with: python -m spacy download {pipeline}"
             f" (or: conda install -c conda-forge spacy-model-{pipeline})"
         ) from None
+
+
+def pipeline_labels(pipeline: str) -> set[str]:
+    """The entity labels that a pipeline declares. They are found without loading it."""
+    if pipeline.startswith("blank:"):
+        return set()
+    package = None if Path(pipeline).is_dir() else importlib.util.find_spec(pipeline)
+    folder = Path(package.origin).parent if package and package.origin else Path(pipeline)
+    labels = json.loads((folder / "meta.json").read_text(encoding="utf-8")).get("labels", {})
+    return {label for part, own in labels.items() if not _GRAMMAR.search(part) for label in own}
 
 
 @cache
@@ -80,11 +93,11 @@ def _last_boundary(text: str, start: int) -> int:
     return start + MAX_PIECE
 
 
-def _batches(texts: Sequence[str]) -> Iterator[list[tuple[int, int, str]]]:
+def _batches(texts: Iterable[Cleaned]) -> Iterator[list[tuple[int, Cleaned, int, str]]]:
     batch, size = [], 0
-    for document, text in enumerate(texts):
-        for offset, piece in pieces(text):
-            batch.append((document, offset, piece))
+    for document, cleaned in enumerate(texts):
+        for offset, piece in pieces(cleaned.text):
+            batch.append((document, cleaned, offset, piece))
             size += len(piece)
             if size >= BATCH:
                 yield batch
@@ -93,25 +106,32 @@ def _batches(texts: Sequence[str]) -> Iterator[list[tuple[int, int, str]]]:
         yield batch
 
 
-def parse(texts: Sequence[str], pipeline: str, version: str) -> pa.Table:
-    """One row for each token of `texts`. docs/formats.md describes the columns."""
+def parse(
+    texts: Sequence[str], pipeline: str, version: str, skipped: Sequence[Sequence[tuple[int, int]]] = ()
+) -> pa.Table:
+    """One row for each token of `texts`, outside each text's `skipped` stretches. docs/formats.md has the columns."""
     nlp = _load(pipeline, version)
     names = [*_STRINGS.values(), *_NUMBERS]
     blocks = [np.empty((0, len(names)), np.uint64)]
-    owners = [np.empty(0, np.int32)]
+    places = [np.empty((3, 0), np.int32)]
+    plain = map(clean, texts, skipped or [()] * len(texts))
     with threadpool_limits(1):
-        for batch in _batches(texts):
-            for (document, offset, _), doc in zip(batch, nlp.pipe([piece for *_, piece in batch]), strict=True):
-                block = doc.to_array(names)
-                block[:, names.index("IDX")] += np.uint64(offset)
-                block[0, names.index("SENT_START")] = 1
-                blocks.append(block)
-                owners.append(np.full(len(block), document, np.int32))
+        for batch in _batches(cleaned.edited(recased(cleaned.text)) for cleaned in plain):
+            docs = nlp.pipe([piece for *_, piece in batch])
+            for (document, cleaned, offset, _), doc in zip(batch, docs, strict=True):
+                blocks.append(block := doc.to_array(names))
+                block[0, names.index("SENT_START")] = block[-1, names.index("SPACY")] = 1
+                first, length = (block[:, names.index(name)].astype(np.int64) for name in ("IDX", "LENGTH"))
+                edges = cleaned.starts[offset + first], cleaned.ends[offset + first + length - 1]
+                places.append(np.array([np.full(len(block), document), *edges], np.int32))
     column = dict(zip(names, np.concatenate(blocks).T, strict=True))
+    documents, starts, ends = np.concatenate(places, axis=1)
     table = {
-        "document": np.concatenate(owners),
+        "document": documents,
         "sentence": (np.cumsum(column["SENT_START"] == 1) - 1).astype(np.int32),
-        "start": column["IDX"].astype(np.int32),
+        "start": starts,
+        "end": ends,
+        "spaced": column["SPACY"] == 1,
         "head": column["HEAD"].astype(np.int32),
         "begins": column["ENT_IOB"] == _BEGINS_ENTITY,
     }
@@ -120,10 +140,3 @@ def parse(texts: Sequence[str], pipeline: str, version: str) -> pa.Table:
         strings = pa.array([nlp.vocab.strings[int(value)] for value in hashes], pa.string())
         table[name] = pa.DictionaryArray.from_arrays(codes.astype(np.int32), strings)
     return pa.table(table, metadata={"language": nlp.lang})
-
-
-def parse_shard(documents: Path, tokens: Path, pipeline: str, version: str) -> None:
-    """Parse one stored shard of documents into the file `tokens`."""
-    table = parse(pq.read_table(documents, columns=["text"])["text"].to_pylist(), pipeline, version)
-    with atomic(tokens) as scratch:
-        pq.write_table(table, scratch, compression="zstd", write_page_checksum=True)

@@ -11,17 +11,14 @@ import pandas as pd
 from annovec.io.files import PathLike
 from annovec.io.table_files import open_bytes
 from annovec.runtime.errors import InputError
+from annovec.text.kinds import KINDS, kind_named
 
 Span = dict[str, Any]
-"""A dict of start, end, kind, id and label. The id is "" where the mention is not linked."""
+"""A dict of start, end, kind, id and label. The id is "" where the mention is not linked.
 
-_TYPES = {
-    "person": "person per people",
-    "location": "location loc gpe fac place",
-    "organization": "organization organisation org company",
-    "date": "date",
-}
-_KINDS = {name: kind for kind, names in _TYPES.items() for name in names.split()}
+A span of none of annovec's kinds has the kind "entity", and keeps what it was called as `own_kind`.
+"""
+
 _AMOUNTS = {"cardinal", "ordinal", "percent", "money", "quantity", "time"}
 _LINK = re.compile(r"(!?)\[\[([^\[\]|\n]+)(?:\|([^\[\]]*))?\]\]")
 _NOT_A_PAGE = re.compile(r"\s*(?:file|image|category):", re.IGNORECASE)
@@ -80,7 +77,9 @@ def _span(given: Any, text: str) -> Span | None:
     link = "" if link == "NIL" else link
     if kind in _AMOUNTS and not link:
         return None
-    return {"start": start, "end": end, "kind": _KINDS.get(kind, "entity"), "id": link, "label": named or shown}
+    kind = kind_named(str(field("own_kind")) or kind)
+    span = {"start": start, "end": end, "kind": kind if kind in (*KINDS, "date") else "entity", "id": link}
+    return span | {"label": named or shown} | ({} if kind in ("", span["kind"]) else {"own_kind": kind})
 
 
 def resolve_wiki_links(marked: str) -> tuple[str, list[Span]]:

@@ -68,6 +68,11 @@ def test_an_office_holder_is_not_his_relative(keys):
     assert found == ["person/Donald_Trump", "location/Ohio", "person/Ivanka_Trump", "person/Donald_Trump"]
 
 
+def test_an_office_holder_is_the_one_whom_the_document_names_later(keys):
+    assert keys("President Okonkwo spoke. It was late when Daniel Okonkwo left.") == [["person/Daniel_Okonkwo"] * 2]
+    assert keys("President Trump spoke to Ivanka Trump.") == [["person/Trump", "person/Ivanka_Trump"]]
+
+
 def test_titles_and_possessives_are_no_part_of_a_name(keys):
     assert keys("President Obama spoke. Mr. Obama defended Barack Obama's plan.") == [["person/Barack_Obama"] * 3]
 

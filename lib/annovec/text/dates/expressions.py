@@ -7,8 +7,10 @@ import datetime
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import accumulate
 
-from annovec.text.names.name_rules import plain, word_set
+from annovec.text.names.lexicon import word_set
+from annovec.text.names.name_rules import plain
 from annovec.text.passage import Passage
 
 
@@ -28,6 +30,7 @@ _STEPS = {"last": -1, "this": 0, "next": 1}
 _LETTERS = {
     **dict.fromkeys(_COUNTS, "n"), **dict.fromkeys(_NEAR_DAYS, "T"), **dict.fromkeys(_STEPS, "L"),
     **dict.fromkeys(word_set("year years month months day days"), "U"), "ago": "A", "of": "o", "the": "t",
+    **dict.fromkeys(word_set("to through thru until till and or &"), "r"),
 }  # fmt: skip
 _BEFORE_MONTH = word_set("in since until till through from early late mid - during before after between and to of by")
 _BEFORE_YEAR = word_set("the in since until for his her its their 's ’s")
@@ -40,9 +43,9 @@ _NUMERIC = re.compile(r"(\d{1,4})([-/.])(\d\d?)\2(\d{1,4})")
 
 @lru_cache(1 << 16)
 def _letter(word: str, english: bool) -> str:
-    """A word's class: Y year, D day, n other count, X numeric date, M month, W weekday, or one from `_LETTERS`."""
-    if word in ("-", ",", "/"):
-        return word
+    """A word's class: Y year, D day, n other count, X numeric date, M month, W weekday, or else one from `_LETTERS`."""
+    if word in ("-", ",", "/", "–", "—", "--"):
+        return word if word in ",/" else "-"
     if word[0].isdigit():
         if re.fullmatch(r"(1[0-9]|20)[0-9][0-9]", word):
             return "Y"
@@ -78,6 +81,10 @@ class _Expression:
     def part(self, letter: str) -> str:
         return self.passage.word(self.first + self.letters.index(letter)) if letter in self.letters else ""
 
+    @property
+    def day(self) -> int:
+        return int(self.part("D").rstrip("stndrh") or 0)
+
     def numeric(self) -> str | None:
         """Read a date like 2016-11-08 or 25/12/2016. If day and month could be swapped, return only the year."""
         if not (match := _NUMERIC.fullmatch(self.passage.slice(self.first, self.stop))):
@@ -105,8 +112,7 @@ class _Expression:
 
     def calendar(self) -> str | None:
         """A month with or without its day and year."""
-        month, step = _month(self.part("M")), _STEPS.get(self.part("L"))
-        day = int(self.part("D").rstrip("stndrh") or 0)
+        month, day, step = _month(self.part("M")), self.day, _STEPS.get(self.part("L"))
         if year := self.part("Y"):
             return _value(int(year), month, day)
         if not self.today or (self.letters == "M" and not self._is_month()):
@@ -207,17 +213,80 @@ _READINGS: dict[str, Callable[[_Expression], str | None]] = {
 }
 _PATTERN = re.compile("|".join(f"({pattern})" for pattern in _READINGS))
 _READERS = dict(enumerate(_READINGS.values(), 1))
+_END = re.compile("(?:W,?)?(?:MD(?!U)|t?Do?M|M|t?D(?!U))(?:,?o?Y)?")
+_RANGE = re.compile(f"{_END.pattern}(?:,{_END.pattern}){{0,9}}(?:,?r|[-/]){_END.pattern}")
 
 
 def find_dates(passage: Passage) -> Iterator[tuple[int, int, str]]:
     """Yield each date's first token, stop and value. Relative dates are found only if the document has a date."""
     letters = "".join([_letter(word, passage.english) for word in passage.words])
-    for match in _PATTERN.finditer(letters):
+    ranges = [end for match in _RANGE.finditer(letters) for end in _range(passage, match)]
+    yield from ranges
+    unread = bytearray(letters, "ascii")
+    for first, stop, _ in ranges:
+        unread[first:stop] = b"." * (stop - first)
+    for match in _PATTERN.finditer(unread.decode()):
         first, stop = match.span()
         if _inside_name(passage, first, stop):
             continue
         if value := _READERS[match.lastindex or 0](_Expression(passage, first, match[0])):
             yield first, stop, value
+
+
+def _range(passage: Passage, match: re.Match[str]) -> list[tuple[int, int, str]]:
+    """The ends of a range or a list, such as "March 3-5, 2016", each with the month and year that are written once."""
+    ends = [_Expression(passage, end.start(), end[0]) for end in _END.finditer(match.string, *match.span())]
+    while ends and not _is_end(ends, -1):
+        ends.pop()
+    while ends and not _is_end(ends, 0):
+        del ends[0]
+    if len(ends) < 2 or all(end.part("M") and end.part("Y") for end in ends):
+        return []
+    months = [_month(end.part("M")) for end in ends]
+    day_first = not months[0] or ends[0].letters.lstrip("W,")[0] != "M"
+    order = range(len(ends))[:: -1 if day_first else 1]
+    for earlier, at in zip(order, order[1:], strict=False):
+        months[at] = months[at] or months[earlier]
+    parts = [(month, end.day) for month, end in zip(months, ends, strict=True)]
+    if not all(months) or len({bool(day) for _, day in parts}) > 1 and not all(end.part("M") for end in ends):
+        return []
+    # The year turns where an end comes before the one that it follows, as from December to February.
+    turns = list(accumulate((later < earlier for earlier, later in zip(parts, parts[1:], strict=False)), initial=0))
+    if dated := [at for at, end in enumerate(ends) if end.part("Y")]:
+        anchors = {at: int(ends[at].part("Y")) for at in dated}
+    elif not all(end.part("M") for end in ends) and (value := ends[order[0]].calendar()):
+        anchors = {order[0]: int(value[:4])}
+    else:
+        return []  # Each end is read by itself.
+    if passage.word(ends[-1].first - 1) in ("and", "or") and passage.word(ends[0].first - 1) != "between":
+        turns = [0] * len(ends)
+    found = []
+    for at, end in enumerate(ends):
+        anchor = min(anchors, key=lambda other: (other < at, abs(other - at)))
+        if value := _value(anchors[anchor] + turns[at] - turns[anchor], *parts[at]):
+            found.append((end.first, end.stop, value))
+    return found
+
+
+def _is_end(ends: list[_Expression], at: int) -> bool:
+    """Whether the first or last part is a date. In "on March 3 and 5 people died", the 5 is not."""
+    end, passage = ends[at], ends[at].passage
+    if end.part("M"):
+        named = end.part("M") == "may" and passage.is_capital(end.first - 1) and end.before not in _BEFORE_MONTH
+        return end.letters != "M" or not (named or _inside_name(passage, end.first, end.stop))
+    if len(ends) < 2 or not (other := ends[1 if at == 0 else -2]).day:
+        return False
+    if at == 0:
+        return (
+            end.day < other.day and other.letters.lstrip("W,")[0] != "M" and end.before not in ("$", "£", "€", "aged")
+        )
+    counts = (
+        passage.pos[end.stop : end.stop + 1] in (["NOUN"], ["NUM"], ["ADJ"], ["SYM"]) or passage.word(end.stop) == "per"
+    )
+    dashed = end.before in ("-", "–") and passage.starts[end.first] - passage.ends[other.stop - 1] == 1
+    ranged = dashed or ends[0].before in ("from", "between", "on") and end.before != "," and not counts
+    month_first = other.letters.lstrip("W,").startswith(("MD", "D", "t")) and other.letters[-1] == "D"
+    return month_first and other.day < end.day and (bool(end.part("Y")) or ranged)
 
 
 def _inside_name(passage: Passage, first: int, stop: int) -> bool:

@@ -1,5 +1,6 @@
 """The alias table: which spellings may mean which entity, and how likely each is."""
 
+import re
 from collections import defaultdict
 from functools import lru_cache
 from pathlib import Path
@@ -13,13 +14,10 @@ import pyarrow.parquet as pq
 from annovec.io.files import PathLike
 from annovec.io.table_files import place, read_table
 from annovec.runtime.errors import InputError
-from annovec.text.names.name_rules import KINDS, fold, key_part
+from annovec.text.kinds import KINDS, checked_kind
+from annovec.text.names.name_rules import fold, key_part
 
 SCHEMA = pa.schema([*((name, pa.string()) for name in ("alias", "id", "label", "kind")), ("prior", pa.float64())])
-_KIND_NAMES = {
-    **{kind: kind for kind in ("", *KINDS)},
-    "per": "person", "loc": "location", "gpe": "location", "org": "organization", "organisation": "organization",
-}  # fmt: skip
 
 
 def read_aliases(path: PathLike) -> pa.Table:
@@ -43,8 +41,13 @@ def read_aliases(path: PathLike) -> pa.Table:
         check(table[column] == "", column, "Fill it in, or delete the row.")
     ids = table["id"].map(key_part)
     check(table["id"].groupby(ids).transform("first") != table["id"], "id", "Another id gives the same key. Rename it.")
-    kinds = table["kind"].str.lower().map(_KIND_NAMES)
-    check(kinds.isna(), "kind", f"Use one of {', '.join(KINDS)}, or leave it empty.")
+    names = {"": ""}
+    for written in filter(None, table["kind"].unique()):
+        try:
+            names[written] = checked_kind(written)
+        except InputError as error:
+            check(table["kind"] == written, "kind", str(error))
+    kinds = table["kind"].map(names)
     check((kinds != "") & (kinds != _first_given(kinds, ids)), "kind", "An earlier row differs. Give an id one kind.")
     priors = pd.to_numeric(table["prior"].replace("", "1").str.replace(r"^0,", "0.", regex=True), errors="coerce")
     check(~np.isfinite(priors) | (priors < 0), "prior", "Write a probability or a count, such as 0.8 or 1200.")
@@ -80,6 +83,16 @@ class Aliases:
         for id_, entry in self.entries.items():
             if entry.label:
                 self._priors[fold(entry.label)].setdefault(id_, 1.0)
+        own = [
+            name
+            for entry in self.entries.values()
+            if entry.kind not in ("", *KINDS)
+            for name in (entry.label, *entry.aliases)
+            if name
+        ]
+        self._lower_case = {fold(name) for name in own if name.islower()}
+        self.openers = {fold(word).casefold() for name in own for word in (name.split()[0], re.split(r"\W", name)[0])}
+        """The first words of the aliases whose kind is the user's own."""
 
     def __contains__(self, name: str) -> bool:
         return fold(name) in self._priors
@@ -94,10 +107,23 @@ class Aliases:
         """Whether the chance is at least one half that the name means an entity in the table."""
         return name in self and sum(self._priors[fold(name)].values()) >= 0.5
 
+    def lists(self, name: str) -> bool:
+        """Whether the name is likely and listed as it is spelt. "News" is not, though "News Corp" folds to it."""
+        entries = (self.entries[id_] for id_ in self._priors.get(fold(name), ()))
+        spellings = (alias.casefold() for entry in entries for alias in (entry.label, *entry.aliases))
+        return self.is_likely(name) and name.casefold() in spellings
+
     def kind(self, name: str) -> str:
         """The kind of the likeliest candidate, or ""."""
         candidates = self.candidates(name)
         return self.entries[max(candidates, key=candidates.__getitem__)].kind if candidates else ""
+
+    def own_kind(self, name: str) -> str:
+        """The kind of a name if it is the user's own, or "". A name in lower case must be listed so."""
+        kind = (
+            self.kind(name) if self.is_likely(name) and (not name.islower() or fold(name) in self._lower_case) else ""
+        )
+        return "" if kind in KINDS else kind
 
 
 @lru_cache(1)

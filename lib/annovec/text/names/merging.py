@@ -1,17 +1,21 @@
-"""Across the corpus, give every entity one key, one kind and one label.
-
-Mentions with identical drafts share a `Form`, so the corpus is held as two arrays: each mention's form and document.
-"""
+"""Across the corpus, give every entity one key, one kind and one label."""
 
 from collections import Counter, defaultdict
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
+from annovec.text.kinds import KINDS, LOCATION, ORGANIZATION, PERSON
+from annovec.text.names import gazetteer
 from annovec.text.names.aliases import Aliases
-from annovec.text.names.name_rules import GENERATIONS, ORGANIZATION, PERSON, fold, is_company, key_part, plain
-from annovec.text.names.short_names import Form, Name, follow_short_names
+from annovec.text.names.evidence import NONE
+from annovec.text.names.forms import Form, Name, commonest
+from annovec.text.names.identities import names_of, part_spouses, with_usual_places
+from annovec.text.names.lexicon import GENERATIONS
+from annovec.text.names.name_rules import fold, is_company, key_part, plain
+from annovec.text.names.short_names import follow_short_names
 
 ENTITIES = pa.schema(
     {
@@ -34,15 +38,40 @@ class _Member(NamedTuple):
     """The kind of its name across the corpus."""
 
 
-def merge(forms: list[Form], rows: np.ndarray, documents: np.ndarray, aliases: Aliases) -> tuple[pa.Table, np.ndarray]:
+@dataclass
+class Entity:
+    kind: str
+    id: str
+    label: str
+    forms: dict[int, tuple[str, int]] = field(default_factory=dict)
+    """Its forms by number, each with its spelling and its number of mentions."""
+    listed: set[str] = field(default_factory=set)
+    """Further names by which it can be looked up."""
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind}/{self.id}"
+
+    @property
+    def spellings(self) -> Counter[str]:
+        counts = Counter[str]()
+        for spelling, mentions in self.forms.values():
+            counts[spelling] += mentions
+        return counts
+
+
+def merge(
+    forms: list[Form], rows: np.ndarray, documents: np.ndarray, aliases: Aliases, lower_case: Counter[str]
+) -> tuple[list[Entity], np.ndarray]:
     """Group the mentions into entities. `rows` and `documents` hold each mention's form and document.
 
-    Returns the entity table and each mention's row in it, or -1 for a mention that is no entity after all.
+    Returns the entities and each mention's new form. A form that no entity holds is no name after all.
     """
-    counts = np.bincount(rows, minlength=len(forms)).tolist()
-    names = _plainest(_names(forms, counts), forms, counts)
+    forms = with_usual_places(forms)
+    names = names_of(forms, np.bincount(rows, minlength=len(forms)).tolist(), lower_case)
     forms, names, rows = follow_short_names(forms, names, rows, documents)
     counts = np.bincount(rows, minlength=len(forms)).tolist()
+    part_spouses(forms, names, counts)
     usual_ids = _usual_ids(forms, names, counts)
     groups: dict[object, list[_Member]] = defaultdict(list)
     uses = Counter[str]()
@@ -50,88 +79,32 @@ def merge(forms: list[Form], rows: np.ndarray, documents: np.ndarray, aliases: A
         if count and form.settled:
             groups[form.kind, form.id, "settled"].append(_Member(form, at, count, form.kind))
         elif count:
-            id_ = form.id or usual_ids.get(name, "")
-            groups[id_ or name].append(_Member(form._replace(id=id_), at, count, name.kind))
+            id_ = form.id if form.id or form.fixed or name.kind == NONE else usual_ids.get(name, "")
+            kind = form.kind if form.id and form.fixed else name.kind
+            groups[id_ or name].append(_Member(form._replace(id=id_), at, count, kind))
             uses[form.spelling] += count
 
-    entities: dict[str, dict] = {}
-    keys = [""] * len(forms)
+    entities: dict[tuple[str, str], Entity] = {}
     for group in groups.values():
         form = group[0].form
         entry = None if form.settled else aliases.entries.get(form.id)
-        if kind := (entry and entry.kind) or _kind(group):
+        if kind := form.kind if form.settled else (entry and entry.kind) or _kind(group):
             label = (entry and entry.label) or _label(group, kind, uses)
-            key = f"{kind}/{form.id or key_part(label)}"
-            entity = entities.setdefault(key, {"key": key, "kind": kind, "label": label, "count": 0, "aliases": []})
-            entity["count"] += sum(member.mentions for member in group)
-            spellings = [label, *(member.form.spelling for member in group), *(entry.aliases if entry else ())]
-            entity["aliases"] = sorted({*entity["aliases"], *spellings, *_surname(label, kind)})
-            for member in group:
-                keys[member.at] = key
-    table = sorted(entities.values(), key=lambda entity: (-entity["count"], entity["key"]))
-    places = {entity["key"]: row for row, entity in enumerate(table)}
-    return pa.Table.from_pylist(table, ENTITIES), np.array([places.get(key, -1) for key in keys], np.int32)[rows]
+            entity = entities.setdefault((kind, id_ := form.id or key_part(label)), Entity(kind, id_, label))
+            entity.forms |= {member.at: (member.form.spelling, member.mentions) for member in group}
+            entity.listed |= {label, *(entry.aliases if entry else ()), *_surname(label, kind)}
+    return list(entities.values()), rows
 
 
-def _commonest(votes: Counter[str]) -> str:
-    """The value with most votes. Ties go to the shorter, then by alphabet, so the order of documents is irrelevant."""
-    return min(votes, key=lambda value: (-votes[value], len(value), value), default="")
-
-
-def _names(forms: list[Form], counts: list[int]) -> list[Name]:
-    """Each form's name, with the kind that most of its mentions have. "Mr Ford" is a person whatever "Ford" is."""
-    votes: dict[str, Counter[str]] = defaultdict(Counter)
-    totals, titled = Counter[str](), Counter[str]()
-    for form, count in zip(forms, counts, strict=True):
-        # A short form's label says little: spaCy takes many a surname for a company.
-        if not form.settled and (form.is_full or form.kind == PERSON):
-            folded = fold(form.name)
-            totals[folded] += count
-            titled[folded] += count * form.titled
-            if form.kind:
-                votes[folded][form.kind] += count
-    kinds = {
-        folded: PERSON if " " in folded and titled[folded] >= 0.05 * vote.total() else _commonest(vote)
-        for folded, vote in votes.items()
-        # spaCy rarely labels some names, such as Facebook, so a few labelled mentions are enough.
-        if vote.total() >= (0.25 if vote.total() < 3 else 0.02) * totals[folded]
-    }
-
-    def name(form: Form) -> Name:
-        folded = "" if form.settled else fold(form.name)
-        return Name(folded, PERSON if form.titled and " " not in folded else kinds.get(folded, ""))
-
-    return [name(form) for form in forms]
-
-
-def _plainest(names: list[Name], forms: list[Form], counts: list[int]) -> list[Name]:
-    """Simplify people's names to a form that the corpus also has: usual order, no middle name or stray first word.
-
-    Donald J. Trump is Donald Trump. George W. Bush is not George Bush, if there is also a George H. W. Bush.
-    """
-    people = Counter[Name]()
-    for name, form, count in zip(names, forms, counts, strict=True):
-        if name.kind == PERSON and form.is_full:
-            people[name] += count
-    longer: dict[Name, dict[Name, str]] = defaultdict(dict)
-    shorter = {}
-    for name in (name for name in people if name.folded.count(" ") > 1):
-        first, *middle, last = name.folded.split()
-        if (short := Name(f"{first} {last}", PERSON)) in people and last not in GENERATIONS:
-            longer[short][name] = "".join(word if len(word) == 2 else word[0] for word in middle)
-        elif people[ending := Name(f"{middle[-1]} {last}", PERSON)] > people[name] and len(middle[-1]) > 3:
-            shorter[name] = ending
-    for name in (name for name in people if name.folded.count(" ") == 1):
-        if people[turned := Name(" ".join(name.folded.split()[::-1]), PERSON)] >= 5 * people[name]:
-            shorter[name] = turned
-    for short, middles in longer.items():
-        votes = Counter[str]()
-        for name, initials in middles.items():
-            votes[initials] += people[name]
-        usual = _commonest(votes)
-        if votes[usual] >= 0.9 * votes.total() or people[short] >= 5 * votes.total():
-            shorter |= {name: short for name, initials in middles.items() if initials == usual}
-    return [shorter.get(name, name) for name in names]
+def tabulate(entities: list[Entity], rows: np.ndarray) -> tuple[pa.Table, np.ndarray]:
+    """The entity table, commonest first, and for each mention its row in it, or -1."""
+    owners = np.full(rows.max(initial=0) + 1, -1, np.int32)
+    table = []
+    for row, entity in enumerate(sorted(entities, key=lambda entity: (-entity.spellings.total(), entity.key))):
+        owners[list(entity.forms)], spellings = row, entity.spellings
+        values = entity.key, entity.kind, entity.label, spellings.total(), sorted({*spellings, *entity.listed})
+        table.append(dict(zip(ENTITIES.names, values, strict=True)))
+    return pa.Table.from_pylist(table, ENTITIES), owners[rows]
 
 
 def _usual_ids(forms: list[Form], names: list[Name], counts: list[int]) -> dict[Name, str]:
@@ -144,7 +117,7 @@ def _usual_ids(forms: list[Form], names: list[Name], counts: list[int]) -> dict[
     for name, vote in votes.items():
         unlinked = vote.pop("", 0)
         if vote and 2 * vote.total() >= unlinked:
-            usual[name] = _commonest(vote)
+            usual[name] = commonest(vote)
     return usual
 
 
@@ -158,10 +131,10 @@ def _kind(group: list[_Member]) -> str:
     for member in group:
         votes[member.kind] += member.mentions
         labels[member.form.kind] += member.mentions
-    del votes[""], labels[""]
-    kind, personal = _commonest(votes), labels.pop(PERSON, 0)
-    lone = not any(member.form.titled or " " in fold(member.form.name) for member in group)
-    return _commonest(labels) if kind == PERSON and lone and labels.total() >= max(2, 0.1 * personal) else kind
+    del votes[""], labels[""], votes[NONE], labels[NONE]
+    kind, personal = commonest(votes), labels.pop(PERSON, 0)
+    lone = not any(member.form.sure or " " in fold(member.form.name) for member in group)
+    return commonest(labels) if kind == PERSON and lone and labels.total() >= max(2, 0.1 * personal) else kind
 
 
 def _label(group: list[_Member], kind: str, uses: Counter[str]) -> str:
@@ -171,13 +144,17 @@ def _label(group: list[_Member], kind: str, uses: Counter[str]) -> str:
         full[form.name] += mentions * (form.settled or form.is_full)
         spellings[form.spelling] += mentions
     if group[0].form.settled:
-        return _commonest(full)
+        return commonest(full)
     for name in [name for name in full if name.endswith("'s")]:
         if kind != ORGANIZATION or full[name] < 5 + 2 * full[name[:-2]]:
             full[name[:-2]] += full.pop(name)
     if kind == PERSON:
         full = Counter({name: count for name, count in full.items() if " " in fold(name)}) or full
-    label, short = _commonest(full), _commonest(spellings)
+    label, short = commonest(full), commonest(spellings)
+    if label.isupper() and kind in KINDS and (kind != ORGANIZATION or " " in label):  # as in a dateline
+        usual_case = Counter({name: count for name, count in full.items() if not name.isupper()})
+        place = gazetteer.known(label) if kind == LOCATION and len(fold(label)) > 3 else None
+        label = commonest(usual_case) if len(fold(label)) > 3 and usual_case else label.title() if place else label
     usual = spellings[short] >= max(2 * spellings[label], 0.8 * uses[short])
     return short if kind == ORGANIZATION and is_company(label) and label.startswith(short) and usual else label
 

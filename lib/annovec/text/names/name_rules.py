@@ -4,40 +4,24 @@ import re
 import unicodedata
 from functools import lru_cache
 
-PERSON, LOCATION, ORGANIZATION = "person", "location", "organization"
-KINDS = (PERSON, LOCATION, ORGANIZATION)
+from annovec.text.kinds import LOCATION, ORGANIZATION
+from annovec.text.names.lexicon import (
+    FAMILY_FIRST,
+    GENERATIONS,
+    HEADS,
+    INSTITUTIONS,
+    LEGAL_FORMS,
+    PARTICLES,
+    TRADES,
+    word_set,
+)
+
 POSSESSIVES = frozenset({"'s", "’s", "'S", "’S", "'", "’"})
-
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-TITLES = word_set(
-    "mr mrs ms miss dr prof sen rep gov lt col sgt capt adm rev maj president president-elect senator congressman "
-    "congresswoman governor mayor chancellor minister premier secretary secretary-general ambassador chairman "
-    "chairwoman spokesman spokeswoman speaker professor judge taoiseach ceo herr frau mme monsieur madame señor señora"
-)
-"""Words after which a name is a person's."""
-RANKS = word_set(
-    "sir dame lord lady gen general colonel captain lieutenant sergeant admiral commander officer detective justice "
-    "director chief leader coach attorney adviser advisor commissioner representative ayatollah sheikh cardinal "
-    "bishop archbishop father reverend democrat republican elect"
-)
-"""Titles that also begin other names, such as General Motors."""
-PARTICLES = word_set("al el bin ibn van von de da del della di du der den la le dos ben")
-GENERATIONS = word_set("jr sr ii iii iv")
-LEGAL_FORMS = word_set("inc incorporated corp corporation co ltd limited plc llc lp ag sa nv gmbh")
-_TRADES = word_set("company group holdings industries motor motors airlines airways technologies systems electronics")
-_INSTITUTIONS = word_set(
-    "administration agency airport army association avenue bank campaign center centre church city club college "
-    "commission committee council county court department force foundation fund hall hospital hotel house institute "
-    "island journal ministry museum news office organisation organization park party post press river road school "
-    "service square state states street times tower union university of for and the"
-)
-_NOT_PEOPLE = _INSTITUTIONS | _TRADES | LEGAL_FORMS
+_NOT_PEOPLE = INSTITUTIONS | LEGAL_FORMS | HEADS[ORGANIZATION] | HEADS[LOCATION] | word_set("of for and the")
+_BODIES = word_set("army assembly congress court department house ministry navy parliament party senate treasury")
 _MINOR = word_set("of the and for on in de")
 _DROPPED = re.compile(r"['’]s$|[.'’\u0300-\u036f\u00ad\u200b]")
+_SYLLABLES = re.compile(r"([A-Z][a-z]+) [A-Z][a-z]{0,5}[- ][A-Za-z][a-z]{0,5}")
 _WORD = re.compile(r"[^\s\-‐‑–—,_\"“”]+")
 
 
@@ -58,6 +42,7 @@ def fold(name: str) -> str:
     return folded if len(folded) <= 3 else folded.casefold()
 
 
+@lru_cache(1 << 16)
 def plain(word: str) -> str:
     return word.lower().rstrip(".")
 
@@ -72,12 +57,34 @@ def has_legal_form(name: str) -> bool:
 
 
 def is_company(name: str) -> bool:
-    return has_legal_form(name) or (name.count(" ") < 3 and plain(name.rpartition(" ")[2]) in _TRADES)
+    return has_legal_form(name) or (name.count(" ") < 3 and plain(name.rpartition(" ")[2]) in TRADES)
 
 
+@lru_cache(1 << 16)
 def could_be_person(name: str) -> bool:
     words = [plain(word) for word in name.split()]
-    return len(words) <= 5 and _NOT_PEOPLE.isdisjoint(words)
+    short = len(words) <= 5 or sum(word not in PARTICLES for word in words) <= 5
+    return short and _NOT_PEOPLE.isdisjoint(words[is_family_first(name) :])
+
+
+@lru_cache(1 << 16)
+def is_family_first(name: str) -> bool:
+    """Whether the name is Chinese or Korean, with a given name of two syllables, as Park Geun-hye is."""
+    match = _SYLLABLES.fullmatch(name)
+    return match is not None and match[1].lower() in FAMILY_FIRST
+
+
+def is_generic(name: str) -> bool:
+    """Whether any country could have a body of this name, as with "Senate" and "Labour Party"."""
+    words = [plain(word) for word in name.split()]
+    if "state" in words or "white" in words:
+        return False  # Only one country has a State Department or a White House.
+    return len(words) <= 4 and not _BODIES.isdisjoint((words[0], words[-1])) or words == ["labour"]
+
+
+def is_surname(name: str) -> bool:
+    """Whether the name is one word, apart from particles."""
+    return all(word.lower() in PARTICLES for word in name.split()[:-1])
 
 
 @lru_cache(1 << 16)
@@ -85,9 +92,11 @@ def surnames(name: str) -> tuple[str, ...]:
     """The surnames, folded, by which a person may be called: "Assad" and "al-Assad" for Bashar al-Assad."""
     words = name.replace(",", " ").split()
     if len(words) > 2 and plain(words[-1]) in GENERATIONS:
-        return fold(words[-2]), fold(" ".join(words[-2:]))
+        return *surnames(" ".join(words[:-1])), fold(" ".join(words[-2:])), fold(f"{words[0]} {words[-1]}")
     if len(words) < 2 or plain(words[-1]) in GENERATIONS:
         return ()
+    if is_family_first(name) or len(words) == 2 and words[0].lower() in FAMILY_FIRST:
+        return fold(words[0]), fold(" ".join(words[1:]))
     endings = [" ".join(words[at:]) for at in range(len(words) - 1, 0, -1)]
     particle, _, rest = words[-1].partition("-")
     return tuple(fold(ending) for ending in ([rest] if rest and particle.lower() in PARTICLES else []) + endings)

@@ -1,4 +1,4 @@
-"""Resolve a surname or acronym that its own document never spells out, using the full names in similar documents."""
+"""Resolve a surname or acronym that its own document never spells out, if other documents give good evidence."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -6,36 +6,35 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from annovec.text.names import name_rules
-from annovec.text.names.name_rules import LOCATION, PERSON, fold
+from annovec.text.kinds import LOCATION, ORGANIZATION, PERSON
+from annovec.text.names import gazetteer, name_rules
+from annovec.text.names.evidence import NONE
+from annovec.text.names.forms import Form, Name
+from annovec.text.names.lexicon import HOUSEHOLD, PARTICLES, SEX_OF_TITLE
+from annovec.text.names.name_rules import fold
 
 MARGIN = 2.0
 """The best full name must score this many times the second best. Otherwise the short name stays its own entity."""
-PERSONAL = 0.15
-"""A word may be a surname if this share of its bare mentions are labelled or titled as a person."""
-FEW = 3
-"""Up to this number of documents is too little evidence to judge a name by."""
+COMPANY, CLOSE_COMPANY = 0.4, 0.75
+"""The share of a document's other names, weighed by rarity, that must also occur with the full name. The higher share
+is for a surname that many people have, and for a full name that few documents hold."""
+ESTABLISHED = 5
+"""A full name is established if this many documents hold it, and at least half as many as have the short name alone."""
+CROWDED = 3
+"""A surname is one that many people have if this many countries list it as usual."""
+RIVALS = 12
+"""Only this many of the commonest full names are weighed for one short name."""
+_HOUSEHOLD = frozenset(map(fold, HOUSEHOLD.values()))
 
 
-class Form(NamedTuple):
-    """The drafted fields of a mention, without its position in the text."""
-
-    spelling: str
-    name: str
-    kind: str
-    id: str
-    titled: bool
-    settled: bool
-
-    @property
-    def is_full(self) -> bool:
-        """Whether the document has no fuller name for it."""
-        return fold(self.spelling) == fold(self.name)
-
-
-class Name(NamedTuple):
-    folded: str
-    kind: str
+class _Full(NamedTuple):
+    name: Name
+    example: int
+    """Its commonest form."""
+    sex: str
+    size: int
+    """The number of documents that hold it."""
+    listed: bool
 
 
 def follow_short_names(
@@ -44,45 +43,63 @@ def follow_short_names(
     """Add forms that join a short spelling to a full name, and point the mentions in `rows` at them."""
     corpus = _Corpus(form_names, rows, documents)
     bare: dict[str, list[int]] = defaultdict(list)
-    explained: dict[str, list[int]] = defaultdict(list)
-    bearers: dict[str, set[Name]] = defaultdict(set)
+    meanings: dict[str, set[Name]] = defaultdict(set)
     examples: dict[Name, int] = {}
+    sexes: dict[Name, str] = {}
     for at, (form, name) in enumerate(zip(forms, form_names, strict=True)):
         if form.settled:
             continue
         short = fold(form.spelling)
-        if form.is_full:
+        if form.is_full and not form.fixed and (" " not in short or short.split()[0] in PARTICLES):
             bare[short].append(at)
-        elif name.kind:
-            explained[short].append(at)
-        if name.kind == PERSON:
-            for surname in name_rules.surnames(form.name)[:2]:
-                bearers[surname].add(name)
+        elif not form.is_full and _is_shortened(form, name):
+            meanings[short].add(name)
+        if name.kind == PERSON and not name_rules.is_surname(form.name):
+            for surname in name_rules.surnames(form.name):
+                meanings[surname].add(name)
+            sexes[name] = gazetteer.sex(form.name) or sexes.get(name) or SEX_OF_TITLE.get(form.title, "")
         if name not in examples or corpus.counts[at] > corpus.counts[examples[name]]:
             examples[name] = at
 
     forms, form_names, rows = list(forms), list(form_names), rows.copy()
-    for short, own in bare.items():
-        if " " in short and short.split()[0] not in name_rules.PARTICLES:
-            continue
-        full_names = sorted({form_names[at] for at in explained.get(short, ())} | bearers.get(short, set()))
-        if not full_names:
-            continue
-        uses = _Uses(corpus, [(at, forms[at], form_names[at]) for at in own], explained.get(short, []))
-        for kind in sorted({form_names[at].kind for at in own}):
-            candidates = uses.plausible(kind, short, full_names)
-            for at in (at for at in own if candidates and form_names[at].kind == kind):
-                mentions = corpus.mentions([at])
-                choices = corpus.choose(documents[mentions], candidates)
-                for choice in np.unique(choices[choices >= 0]).tolist():
-                    full = candidates[choice]
-                    if forms[at].id and (full.kind != PERSON or corpus.size([full]) < FEW):
-                        continue  # keep the id that the alias table gave
-                    rows[mentions[choices == choice]] = len(forms)
-                    example = forms[examples[full]]
-                    forms.append(forms[at]._replace(name=example.name, id=example.id))
-                    form_names.append(full)
+    for short in sorted(bare.keys() & meanings.keys()):
+        rivals = sorted(meanings[short], key=lambda name: (-corpus.size(name), name))[:RIVALS]
+        fulls = [
+            _Full(name, examples[name], sexes.get(name, ""), corpus.size(name), bool(forms[examples[name]].id))
+            for name in rivals
+        ]
+        alone = len(np.unique(documents[np.concatenate([corpus.mentions(at) for at in bare[short]])]))
+        for at in bare[short]:
+            if not (candidates := [full for full in fulls if _may_mean(forms[at], form_names[at], full)]):
+                continue
+            mentions = corpus.mentions(at)
+            choices = corpus.choose(documents[mentions], form_names[at], candidates, alone)
+            for choice in np.unique(choices[choices >= 0]).tolist():
+                full = candidates[choice]
+                if forms[at].id and (full.name.kind != PERSON or full.size < 3):
+                    continue  # keep the id that the alias table gave
+                rows[mentions[choices == choice]] = len(forms)
+                forms.append(forms[at]._replace(name=forms[full.example].name, id=forms[full.example].id))
+                form_names.append(full.name)
     return forms, form_names, rows
+
+
+def _is_shortened(form: Form, name: Name) -> bool:
+    """Whether the spelling is the acronym of a place or an organization, or the start of a company's name."""
+    company = name.kind == ORGANIZATION and name_rules.is_company(form.name)
+    return company or (name.kind in (ORGANIZATION, LOCATION) and name_rules.is_acronym(form.spelling))
+
+
+def _may_mean(form: Form, name: Name, full: _Full) -> bool:
+    """A place is not the club or the person of its name, a Mrs is no man, and a common noun is nobody."""
+    if form.title:
+        return full.name.kind == PERSON and {full.sex, SEX_OF_TITLE.get(form.title)} != set(SEX_OF_TITLE.values())
+    if NONE in (name.kind, form.kind) or gazetteer.known(form.spelling) and name.kind != PERSON:
+        return full.name.kind == name.kind and name_rules.is_acronym(form.spelling)
+    if full.name.kind == PERSON:
+        personal = name.kind in (PERSON, "") or (full.size >= ESTABLISHED and not form.sure)
+        return personal and not name_rules.is_acronym(form.spelling)
+    return name_rules.is_acronym(form.spelling) or name.kind == full.name.kind == ORGANIZATION
 
 
 class _Corpus:
@@ -92,77 +109,69 @@ class _Corpus:
         self._columns = {name: column for column, name in enumerate(sorted({Name("", ""), *form_names}))}
         columns = np.array([self._columns[name] for name in form_names], np.int32)[rows]
         shape = (int(documents.max(initial=0)) + 1, len(self._columns))
-        holds = sparse.csr_array((np.ones(len(rows), np.float32), (documents, columns)), shape).sign()
-        self._sizes = holds.sum(axis=0)
-        rarity = np.log1p(shape[0] / np.maximum(self._sizes, 1)) * [bool(name.kind) for name in self._columns]
-        weighted = holds.multiply(rarity).tocsr()
-        lengths = np.sqrt(weighted.power(2).sum(axis=1)) + 1e-9
-        self._profiles = weighted.multiply(1 / lengths[:, None]).tocsr()
-        self._holders = holds.T.tocsr()
-        self._centres: tuple[list[Name], sparse.csr_array | None] = [], None
-        self._documents = documents
+        self._holds = sparse.csr_array((np.ones(len(rows), np.float32), (documents, columns)), shape).sign()
+        self._holders = self._holds.T.tocsr()
+        self._sizes = self._holds.sum(axis=0)
+        named = [name.kind not in ("", NONE) for name in self._columns]
+        self._rarity = np.log1p(shape[0] / np.maximum(self._sizes, 1)) * named
+        self._company: dict[Name, tuple[np.ndarray, np.ndarray]] = {}
         self._order = np.argsort(rows, kind="stable")
         self.counts = np.bincount(rows, minlength=len(form_names))
         self._edges = np.concatenate([[0], np.cumsum(self.counts)])
 
-    def mentions(self, forms: list[int]) -> np.ndarray:
-        return np.concatenate([self._order[:0], *(self._order[self._edges[at] : self._edges[at + 1]] for at in forms)])
+    def mentions(self, form: int) -> np.ndarray:
+        return self._order[self._edges[form] : self._edges[form + 1]]
 
-    def spread(self, forms: list[int]) -> int:
-        """The number of documents that hold one of these forms."""
-        return len(np.unique(self._documents[self.mentions(forms)]))
+    def size(self, name: Name) -> int:
+        """The number of documents that hold the name."""
+        return int(self._sizes[self._columns[name]])
 
-    def size(self, full_names: list[Name]) -> float:
-        """Count the documents that hold each of these names, and return the sum."""
-        return float(self._sizes[[self._columns[name] for name in full_names]].sum())
-
-    def choose(self, documents: np.ndarray, candidates: list[Name]) -> np.ndarray:
-        """For each document, pick the candidate found in the most similar documents.
-
-        If none leads by `MARGIN`, pick the commonest candidate if it leads by that much, and otherwise give -1.
-        """
-        if len(candidates) == 1:
-            return np.zeros(len(documents), np.int64)
-        columns = [self._columns[name] for name in candidates]
-        if self._centres[0] is not candidates:
-            self._centres = candidates, self._holders[columns] @ self._profiles
-        sizes = self._sizes[columns]
+    def choose(self, documents: np.ndarray, short: Name, fulls: list[_Full], alone: int) -> np.ndarray:
+        """For each document, the candidate that keeps its company, or -1. `alone` documents have the short name."""
         own, places = np.unique(documents, return_inverse=True)
-        likeness = (self._centres[1] @ self._profiles[own].T).toarray().T / np.sqrt(sizes)
-        by_company = _clear_winner(likeness)
-        return np.where(by_company >= 0, by_company, _clear_winner(sizes[None, :]))[places]
+        candidates = [full.name for full in fulls]
+        held, columns = self._holds[own].tocoo(), [self._columns[name] for name in candidates]
+        weights = self._rarity[held.col] * (held.col != self._columns[short])
+        together = np.array([self._together(name, held.col) for name in candidates])
+
+        def summed(values: np.ndarray) -> np.ndarray:
+            """Sum over each document's names. The result has a row for each document."""
+            return np.array([np.bincount(held.row, row, len(own)) for row in np.atleast_2d(values)]).T
+
+        # A document that has a full name, and did not join the short one to it, may mean somebody else.
+        possible, sizes = summed(held.col == np.array(columns)[:, None]) == 0, self._sizes[columns]
+        likeness = summed(weights * together / self._sizes[held.col] ** 0.5) / sizes**0.25
+        best = _clear_winner(likeness * possible)
+        best = np.where(best >= 0, best, _clear_winner(sizes * possible))
+        # A name that only this document has is weak evidence against every candidate.
+        total = summed(weights * np.where(self._sizes[held.col] > 1, 1, 0.25)) + 1e-9
+        share = (summed(weights * (together > 0)) / total)[np.arange(len(own)), best]
+        shared = summed((weights > 0) * (together > 0))[np.arange(len(own)), best]
+
+        crowded = short.kind == PERSON and gazetteer.bearers(short.folded) >= CROWDED
+        established = (sizes[best] >= max(ESTABLISHED, alone / 2)) & (not crowded)
+        # The alias table lists only notable people. It is enough that one alone bears a rare surname.
+        established |= len(fulls) == 1 and fulls[0].listed and not gazetteer.bearers(short.folded)
+        evident = (established & (share >= COMPANY)) | ((share >= CLOSE_COMPANY) & (shared >= 2))
+        chosen = np.where(evident & (best >= 0), best, _clear_winner(1.0 * ~possible) if short.kind == PERSON else -1)
+        household = [at for at, name in enumerate(candidates) if name.folded in _HOUSEHOLD]
+        if len(household) == 1 and not crowded:
+            chosen[:] = household[0]
+        elif short.folded.title() in HOUSEHOLD:  # "President Trump" is not the only Trump whom the corpus names.
+            chosen[~evident] = -1
+        return chosen[places]
+
+    def _together(self, name: Name, others: np.ndarray) -> np.ndarray:
+        """The number of documents that hold the name together with each of the others."""
+        if name not in self._company:
+            column = self._columns[name]
+            holders = self._holders.indices[self._holders.indptr[column] : self._holders.indptr[column + 1]]
+            self._company[name] = np.unique(self._holds[holders].indices, return_counts=True)
+        columns, counts = self._company[name]
+        at = np.searchsorted(columns, others).clip(max=len(columns) - 1)
+        return counts[at] * (columns[at] == others)
 
 
 def _clear_winner(scores: np.ndarray) -> np.ndarray:
-    second, best = np.sort(scores, axis=1)[:, -2:].T
+    second, best = np.sort(np.pad(scores, ((0, 0), (1, 0))), axis=1)[:, -2:].T
     return np.where((best > 0) & (best >= MARGIN * second), scores.argmax(axis=1), -1)
-
-
-class _Uses:
-    """How the corpus uses one short spelling: alone, and in documents that spell it out."""
-
-    def __init__(self, corpus: _Corpus, bare: list[tuple[int, Form, Name]], explained: list[int]) -> None:
-        self._corpus = corpus
-        self._alone = corpus.spread([at for at, *_ in bare])
-        self._explained = corpus.spread(explained)
-        personal = sum(corpus.counts[at] for at, form, _ in bare if form.kind == PERSON)
-        self._personal = personal / sum(corpus.counts[at] for at, *_ in bare)
-        self._acronym = any(name_rules.is_acronym(form.spelling) for _, form, _ in bare)
-
-    def plausible(self, kind: str, short: str, full_names: list[Name]) -> list[Name]:
-        """The full names that bare mentions of this kind may stand for."""
-        people = [name for name in full_names if name.kind == PERSON]
-        others = [name for name in full_names if name.kind != PERSON]
-        shortened = 20 * self._explained >= self._alone and kind != PERSON and (self._acronym or kind != LOCATION)
-        if (
-            others
-            and shortened
-            and (self._personal < PERSONAL or self._corpus.size(others) >= self._corpus.size(people))
-        ):
-            return others
-        borne = self._corpus.size(people) / self._alone
-        if kind == PERSON:
-            first_name_only = not any(name.folded.endswith(short.lower()) for name in people)
-            return people if borne >= (1 if first_name_only else 0.1) else []
-        sometimes_personal = self._personal >= PERSONAL or self._alone <= FEW
-        return people if sometimes_personal and borne >= (4 if kind == LOCATION else 1) else []

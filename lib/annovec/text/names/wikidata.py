@@ -16,17 +16,10 @@ from annovec.io.files import data_home
 from annovec.io.hashing import digest
 from annovec.runtime.fingerprint import code_digest
 from annovec.text.corpus import intact, write_table
+from annovec.text.kinds import LOCATION, ORGANIZATION, PERSON
 from annovec.text.names.aliases import SCHEMA
-from annovec.text.names.name_rules import (
-    LOCATION,
-    ORGANIZATION,
-    PERSON,
-    acronyms,
-    could_be_person,
-    fold,
-    has_legal_form,
-    word_set,
-)
+from annovec.text.names.lexicon import COMMON_NOUNS, NAMED_THINGS, NATIONALITIES, THINGS, word_set
+from annovec.text.names.name_rules import acronyms, could_be_person, fold, has_legal_form
 
 SOURCES = ("x-factr", "fb15k", "legislators")
 _YAML = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -54,29 +47,10 @@ _PRESS_STATES = (
     "Minn. Minnesota, Mo. Missouri, Neb. Nebraska, Nev. Nevada, Okla. Oklahoma, Pa. Pennsylvania, Tenn. Tennessee, "
     "Va. Virginia, Vt. Vermont, Wash. Washington, Wis. Wisconsin, Wyo. Wyoming"
 )
-"""How newspapers shorten the states."""
-_NATIONALITIES = (
-    "Afghan:Afghanistan, African:Africa, Albanian:Albania, Algerian:Algeria, American:United States of America, "
-    "Argentine:Argentina, Argentinian:Argentina, Armenian:Armenia, Asian:Asia, Australian:Australia, "
-    "Austrian:Austria, Bangladeshi:Bangladesh, Belarusian:Belarus, Belgian:Belgium, Bolivian:Bolivia, Bosnian:Bosnia "
-    "and Herzegovina, Brazilian:Brazil, British:United Kingdom, Bulgarian:Bulgaria, Cambodian:Cambodia, "
-    "Canadian:Canada, Chilean:Chile, Chinese:China, Colombian:Colombia, Croatian:Croatia, Cuban:Cuba, Czech:Czech "
-    "Republic, Danish:Denmark, Dutch:Netherlands, Ecuadorian:Ecuador, Egyptian:Egypt, Estonian:Estonia, "
-    "Ethiopian:Ethiopia, European:Europe, Filipino:Philippines, Finnish:Finland, French:France, German:Germany, "
-    "Ghanaian:Ghana, Greek:Greece, Guatemalan:Guatemala, Haitian:Haiti, Honduran:Honduras, Hungarian:Hungary, "
-    "Icelandic:Iceland, Indian:India, Indonesian:Indonesia, Iranian:Iran, Iraqi:Iraq, Irish:Republic of Ireland, "
-    "Israeli:Israel, Italian:Italy, Jamaican:Jamaica, Japanese:Japan, Jordanian:Jordan, Kenyan:Kenya, Kuwaiti:Kuwait, "
-    "Latvian:Latvia, Lebanese:Lebanon, Libyan:Libya, Lithuanian:Lithuania, Malaysian:Malaysia, Mexican:Mexico, "
-    "Moroccan:Morocco, Nigerian:Nigeria, North Korean:North Korea, Norwegian:Norway, Pakistani:Pakistan, "
-    "Peruvian:Peru, Philippine:Philippines, Polish:Poland, Portuguese:Portugal, Qatari:Qatar, Romanian:Romania, "
-    "Russian:Russia, Saudi:Saudi Arabia, Scottish:Scotland, Serbian:Serbia, Slovak:Slovakia, Somali:Somalia, South "
-    "African:South Africa, South Korean:South Korea, Soviet:Soviet Union, Spanish:Spain, Sri Lankan:Sri Lanka, "
-    "Sudanese:Sudan, Swedish:Sweden, Swiss:Switzerland, Syrian:Syria, Taiwanese:Taiwan, Thai:Thailand, "
-    "Tunisian:Tunisia, Turkish:Turkey, Ugandan:Uganda, Ukrainian:Ukraine, Venezuelan:Venezuela, Vietnamese:Vietnam, "
-    "Welsh:Wales, Yemeni:Yemen, Zimbabwean:Zimbabwe"
-)
-"""Adjectives that stand for their place. These, the states and "Britain" are the only aliases not from the sources."""
+"""How newspapers shorten the states. These, the nationalities and "Britain" are the only aliases of our own."""
 _NATIONALITY_PRIOR = 0.9
+_COMMON_PRIOR = 0.1
+"""The most for a common noun, such as "Palace". It is then linked only if its document also has the full name."""
 _HOUSEHOLD_NAME = 300
 """From this `fame` upwards, a person's surname alone becomes an alias."""
 _NOT_GIVEN = word_set("The King Queen Prince Saint St. San")
@@ -184,6 +158,10 @@ def _kind_of_heads(phrases: list[str]) -> str:
     return min(votes, key=lambda kind: (-votes[kind], kind), default="")
 
 
+def _is_common(alias: str) -> bool:
+    return (word := alias.lower()) in COMMON_NOUNS or (word in THINGS and word not in NAMED_THINGS)
+
+
 def _used_in_prose(item: _Item, kind: str) -> Iterator[str]:
     """An item's aliases without the codes of places (IT, CAN) and the nicknames of people (Money, Fish)."""
     short = {fold(alias.rpartition(" ")[2]) for alias in item.aliases if " " in alias} | {fold(item.label)}
@@ -227,15 +205,17 @@ def _table(items: dict[str, _Item]) -> pa.Table:
         return 0.2 + (firsts[first] * lasts[rest[0]] / 20_000 if len(rest) == 1 else 0)
 
     rows = []
-    for adjective, place in (entry.split(":") for entry in _NATIONALITIES.split(", ")):
+    for adjective, place in NATIONALITIES.items():
         if places := {id_: weight for id_, weight in weights[fold(place)].items() if kinds[id_] == LOCATION}:
             id_ = max(sorted(places), key=places.__getitem__)
+            items[id_].label = items[id_].label or place
             rows.append((adjective, id_, items[id_].label, LOCATION, _NATIONALITY_PRIOR))
     for id_, item in sorted(items.items()):
-        if kinds[id_] == _OTHER or item.label.islower():
+        if kinds[id_] == _OTHER or item.label.islower() or _is_common(item.label):
             continue  # a film or a language lowers the priors of its namesakes, but gets no row itself
         for alias in _used_in_prose(item, kinds[id_]):
             rivals = weights[fold(alias)]
             prior = rivals[id_] / (sum(rivals.values()) + unlisted(alias, item, kinds[id_]))
+            prior = min(prior, _COMMON_PRIOR) if _is_common(alias) else prior
             rows.append((alias, id_, item.label, kinds[id_], round(prior, 4)))
     return pa.table(list(zip(*rows, strict=True)), schema=SCHEMA)

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from annovec.runtime.errors import InputError
-from annovec.text import link_corpus, shards
+from annovec.text import drafts, link_corpus, shards
 from annovec.text.annotate import annotate
 from annovec.text.corpus import Corpus, content_key
 from annovec.text.corpus import shards as shards_in
@@ -72,17 +72,16 @@ def test_a_second_call_links_nothing_and_a_new_table_parses_nothing(tmp_path, mo
     assert content_key(annotate(DOCUMENTS, tmp_path / "corpus", workers=1)) == content_key(plain)
 
 
-def test_only_new_and_edited_documents_are_parsed(tmp_path, monkeypatch):
+def test_only_new_and_edited_documents_are_parsed_and_linked(tmp_path, monkeypatch):
     monkeypatch.setattr(shards, "SHARD_CHARACTERS", 300)
     texts = [f"Jane Miller counted {number} boats in Paris. She left." for number in range(60)]
     annotate(texts, tmp_path / "grown", workers=1)
-    parse, draft, parsed, drafted = shards.parse, link_corpus.draft_shard, [], []
+    parse, draft, parsed, drafted = shards.parse, drafts.find_dates, [], []
     monkeypatch.setattr(shards, "parse", lambda new, *rest: parsed.extend(new) or parse(new, *rest))
-    monkeypatch.setattr(link_corpus, "draft_shard", lambda *job: drafted.append(job) or draft(*job))
+    monkeypatch.setattr(drafts, "find_dates", lambda passage: drafted.append(passage.text) or draft(passage))
     changed = [TEXTS[0], *texts[:20], *texts[22:40], TEXTS[1], *texts[41:]]
     grown = annotate(changed, tmp_path / "grown", workers=1)
-    assert parsed == TEXTS[:2]
-    assert len(drafted) < len(shards_in(grown))
+    assert parsed == drafted == TEXTS[:2]
     whole = annotate(changed, tmp_path / "whole", workers=1)
     assert content_key(grown) == content_key(whole)
     for ours, theirs in zip(shards_in(grown), shards_in(whole), strict=True):
@@ -146,6 +145,13 @@ def test_given_spans_skip_the_linker(tmp_path):
     mentions = annotate(documents, tmp_path, workers=1).mentions()
     assert mentions[["text", "key"]].values.tolist() == [["Ada Lovelace", "person/my_id"], ["Bath", "location/L1"]]
     assert mentions["label"][0] == "Ada King"
+
+
+def test_a_given_span_stays_though_it_looks_like_markup(tmp_path):
+    spans = [[4, 7, "PER", "tag"], [11, 14, "PER", "note"], [21, 30, "PER"]]
+    documents = pd.DataFrame({"text": ["See <p> and[3] or <b>Ada\xad King</b>"], "spans": [spans]})
+    mentions = annotate(documents, tmp_path, workers=1).mentions()
+    assert list(mentions["key"]) == ["person/tag", "person/note", "person/Ada_King"]
 
 
 def test_another_language_gets_only_dates_in_digits(tmp_path):

@@ -3,12 +3,15 @@
 import html
 import html.entities
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import regex
 
+Stretches = Sequence[tuple[int, int]]
+"""Starts and ends in a text, in order."""
 Edit = tuple[int, int, str]
 """The characters from a start to an end, and what replaces them."""
 
@@ -131,12 +134,21 @@ _PROSE = [
 ]
 
 
-def clean(text: str, skipped: Iterable[tuple[int, int]] = ()) -> Cleaned:
-    """Clean a text. Each `skipped` stretch becomes a break between paragraphs."""
+def clean(text: str, skipped: Stretches = (), kept: Stretches = ()) -> Cleaned:
+    """Clean a text. Each `skipped` stretch becomes a break between paragraphs. No `kept` one is removed whole."""
     places = np.arange(len(text), dtype=np.int32)
     cleaned = Cleaned(text, places, places + 1).edited((start, end, "\n\n") for start, end in skipped)
     for rule in _MARKUP if "<" in text or "&" in text else ():
-        cleaned = cleaned.edited(rule(cleaned.text))
+        cleaned = cleaned.edited(_sparing(kept, cleaned, rule(cleaned.text)))
     for rule in _PROSE if cleaned.text.isascii() else _NON_ASCII + _PROSE:
-        cleaned = cleaned.edited(rule(cleaned.text))
+        cleaned = cleaned.edited(_sparing(kept, cleaned, rule(cleaned.text)))
     return cleaned
+
+
+def _sparing(kept: Stretches, cleaned: Cleaned, edits: Iterable[Edit]) -> Iterator[Edit]:
+    for start, end, new in edits:
+        if kept and start < end and not new.strip():
+            at = bisect_left(kept, cleaned.starts[start], key=lambda stretch: stretch[0])
+            if at < len(kept) and kept[at][1] <= cleaned.ends[end - 1]:
+                continue
+        yield start, end, new

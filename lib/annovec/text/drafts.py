@@ -19,6 +19,7 @@ from annovec.text.names.linking import link
 from annovec.text.names.mentions import find_names
 from annovec.text.names.name_rules import key_part
 from annovec.text.passage import Passage, passages
+from annovec.text.reuse import Source, gather
 
 SCHEMA = pa.schema(
     [(name, pa.int32()) for name in ("document", "first", "stop", "start", "end")]
@@ -31,20 +32,24 @@ _PLAIN = re.compile(r"[^&<\u00a0\u00ad\u0300-\u036f\u200b-\u200f\u2060\ufb00-\uf
 _Row = tuple[int, int, Form]
 
 
-def draft_shard(shard: Shard, aliases: Path | None, kinds: Collection[str], target: Path) -> None:
-    documents = shard.read("documents")
-    given = documents["spans"].to_pylist() if "spans" in documents.column_names else None
-    rows = []
-    for document, passage in enumerate(passages(documents, shard.read("tokens"))):
-        found = (
-            _given(passage, given[document] or [], kinds) if given else _found(passage, load_aliases(aliases), kinds)
-        )
-        for first, stop, form in sorted(found, key=itemgetter(0)):
-            start, end = passage.starts[first], passage.ends[stop - 1]
-            places = passage.rows[first], passage.rows[stop - 1] + 1, start, end
-            rows.append((document, *places, passage.text[start:end], *form))
-    table = pa.table(list(zip(*rows, strict=True)), schema=SCHEMA) if rows else SCHEMA.empty_table()
-    write_table(table, target)
+def draft_shard(
+    shard: Shard, aliases: Path | None, kinds: Collection[str], keys: list[str], sources: list[Source | None]
+) -> None:
+    """Write a shard's drafts. Their `first` and `stop` count tokens from the start of their own document."""
+
+    def drafted(new: list[int]) -> pa.Table:
+        documents = shard.read("documents")
+        given = documents["spans"].to_pylist() if "spans" in documents.column_names else None
+        rows = []
+        for number, (at, passage) in enumerate(zip(new, passages(documents, shard.read("tokens"), new), strict=True)):
+            found = _given(passage, given[at] or [], kinds) if given else _found(passage, load_aliases(aliases), kinds)
+            for first, stop, form in sorted(found, key=itemgetter(0)):
+                start, end = passage.starts[first], passage.ends[stop - 1]
+                places = passage.rows[first], passage.rows[stop - 1] + 1, start, end
+                rows.append((number, *places, passage.text[start:end], *form))
+        return pa.table(list(zip(*rows, strict=True)), schema=SCHEMA) if rows else SCHEMA.empty_table()
+
+    write_table(gather(keys, sources, drafted), shard.folder / shard.record["drafts"])
 
 
 def _found(passage: Passage, aliases: Aliases, kinds: Collection[str]) -> Iterator[_Row]:

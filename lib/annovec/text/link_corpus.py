@@ -4,6 +4,7 @@ import contextlib
 import json
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,6 +23,7 @@ from annovec.text.names.aliases import load_aliases
 from annovec.text.names.corrections import Correction, correct
 from annovec.text.names.forms import Form
 from annovec.text.names.merging import merge, tabulate
+from annovec.text.reuse import keys_of, sources_in
 from annovec.text.shards import store_table
 
 FEW_SHARDS = 8
@@ -50,11 +52,16 @@ def link_corpus(
         if all(intact(folder / name) for name in (done.entities, *(record["mentions"] for record in done.records))):
             return done
 
-    table, code = folder / aliases if aliases else None, code_digest("annovec.text.drafts")
-    names = (f"drafts/{digest(_inputs(shard), settings, code)}.parquet" for shard in shards_of(folder, records))
-    shards = shards_of(folder, [{**record, "drafts": name} for record, name in zip(records, names, strict=True)])
-    jobs = [(shard, table, kinds, path) for shard in shards if not intact(path := folder / shard.record["drafts"])]
-    list(spread(draft_shard, jobs, "Linking", workers=workers if len(jobs) > FEW_SHARDS else 1))
+    table, code = folder / aliases if aliases else None, digest(settings, code_digest("annovec.text.drafts"))
+    shards, missing = [], []
+    for parsed in shards_of(folder, records):
+        keys = _keys(parsed, code)
+        shards.append(shard := replace(parsed, record={**parsed.record, "drafts": f"drafts/{digest(keys)}.parquet"}))
+        missing += [] if intact(folder / shard.record["drafts"]) else [(shard, keys)]
+    known = sources_in(folder / "drafts", (key for _, keys in missing for key in keys))
+    jobs = [(shard, table, kinds, keys, [*map(known.get, keys)]) for shard, keys in missing]
+    work = sum(sum(key not in known for key in keys) / len(keys) for _, keys in missing)
+    list(spread(draft_shard, jobs, "Linking", workers=workers if work > FEW_SHARDS else 1))
 
     forms: dict[tuple[Any, ...], int] = {}
     rows, documents, lower_case = [], [], Counter[str]()
@@ -72,7 +79,7 @@ def link_corpus(
 
     linked, edges = [], np.cumsum([len(part) for part in rows])
     for record, shard, own in zip(records, shards, np.split(owners, edges[:-1]), strict=True):
-        places = shard.read("drafts", _PLACES).filter(pa.array(own >= 0))
+        places = _places(shard).filter(pa.array(own >= 0))
         named = entity_table.select(["kind", "key"]).take(own[own >= 0])
         mentions = pa.table([*places.columns, *named.columns], [*_PLACES, "kind", "key"])
         linked.append({**record, "mentions": store_table(mentions, folder, "mentions")})
@@ -81,11 +88,21 @@ def link_corpus(
     return done
 
 
-def _inputs(shard: Shard) -> list[Any]:
-    """What a shard's drafts depend on. Its ids are not among that, and a new first document changes them all."""
+def _keys(shard: Shard, settings: str) -> list[str]:
+    """A key for each document's drafts. Its id is no part of that, since a new first document changes every id."""
     documents = shard.read("documents")
-    spans = documents["spans"].to_pylist() if "spans" in documents.column_names else None
-    return [shard.record["tokens"], documents["date"].cast(pa.string()).to_pylist(), spans]
+    spans = documents["spans"].to_pylist() if "spans" in documents.column_names else [None] * len(documents)
+    dates, parsed = documents["date"].cast(pa.string()).to_pylist(), keys_of(shard.folder / shard.record["tokens"])
+    return [digest(*inputs, settings) for inputs in zip(parsed, dates, spans, strict=True)]
+
+
+def _places(shard: Shard) -> pa.Table:
+    """Where the drafted mentions stand, with their tokens counted from the start of the shard."""
+    drafts, owners = shard.read("drafts", _PLACES), shard.read("tokens", ["document"])["document"].to_numpy()
+    opening = pa.array(np.searchsorted(owners, drafts["document"].to_numpy()), pa.int32())
+    return pa.table(
+        {name: pc.add(drafts[name], opening) if name in ("first", "stop") else drafts[name] for name in _PLACES}
+    )
 
 
 def _lower_case(shard: Shard) -> dict[str, int]:

@@ -15,13 +15,16 @@ from threadpoolctl import threadpool_limits
 
 from annovec.io.hashing import digest, file_digest
 from annovec.runtime.errors import InputError
-from annovec.text.cleaning import Cleaned, clean
+from annovec.text.cleaning import Cleaned, Stretches, clean
 from annovec.text.headlines import recased
 
 MAX_PIECE = 10_000
 """The most characters that spaCy is given as one text. Its memory use grows with the length of a text."""
 BATCH = 5_000
 """Characters in a batch: small enough for the network's activations to stay in the cache."""
+
+Marks = tuple[Stretches, Stretches]
+"""The stretches of a text that are left out, and those that stay even if they look like markup."""
 
 _STRINGS = {"text": "ORTH", "tag": "TAG", "pos": "POS", "dep": "DEP", "entity": "ENT_TYPE", "link": "ENT_KB_ID"}
 _NUMBERS = ["IDX", "LENGTH", "SPACY", "HEAD", "SENT_START", "ENT_IOB"]
@@ -106,15 +109,13 @@ def _batches(texts: Iterable[Cleaned]) -> Iterator[list[tuple[int, Cleaned, int,
         yield batch
 
 
-def parse(
-    texts: Sequence[str], pipeline: str, version: str, skipped: Sequence[Sequence[tuple[int, int]]] = ()
-) -> pa.Table:
-    """One row for each token of `texts`, outside each text's `skipped` stretches. docs/formats.md has the columns."""
+def parse(texts: Sequence[str], pipeline: str, version: str, marks: Sequence[Marks] = ()) -> pa.Table:
+    """One row for each token of `texts`. docs/formats.md describes the columns."""
     nlp = _load(pipeline, version)
     names = [*_STRINGS.values(), *_NUMBERS]
     blocks = [np.empty((0, len(names)), np.uint64)]
     places = [np.empty((3, 0), np.int32)]
-    plain = map(clean, texts, skipped or [()] * len(texts))
+    plain = (clean(text, *marked) for text, marked in zip(texts, marks or [((), ())] * len(texts), strict=True))
     with threadpool_limits(1):
         for batch in _batches(cleaned.edited(recased(cleaned.text)) for cleaned in plain):
             docs = nlp.pipe([piece for *_, piece in batch])

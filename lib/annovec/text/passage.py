@@ -1,7 +1,7 @@
 """One document of a shard as plain lists, which is how the rules for names and dates read it."""
 
 import datetime
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,7 +19,7 @@ class Passage:
     date: datetime.date | None
     english: bool
     rows: list[int]
-    """Each token's row in the shard's token table."""
+    """Each token's row in the token table, counted from the document's first."""
     starts: list[int]
     ends: list[int]
     spaced: list[bool]
@@ -68,8 +68,8 @@ class Passage:
             yield first, stop, self.labels[first]
 
 
-def passages(documents: pa.Table, tokens: pa.Table) -> Iterator[Passage]:
-    """Each document of a shard, in order."""
+def passages(documents: pa.Table, tokens: pa.Table, wanted: Iterable[int]) -> Iterator[Passage]:
+    """The documents of a shard that have these numbers."""
     strings = [_strings(tokens[name]) for name in ("text", "tag", "pos", "dep", "entity", "link")]
     visible = np.array([not word.isspace() for word in strings[0]], bool)
     rows = np.flatnonzero(visible)
@@ -81,11 +81,15 @@ def passages(documents: pa.Table, tokens: pa.Table) -> Iterator[Passage]:
     starts, ends, sentences = (tokens[name].to_numpy() for name in ("start", "end", "sentence"))
     english = tokens.schema.metadata[b"language"] == b"en"
     dates = [None if pd.isna(date) else date.date() for date in documents["date"].to_pandas()]
-    for text, date, first, stop in zip(documents["text"].to_pylist(), dates, edges, edges[1:], strict=False):
+    texts, opening = documents["text"].to_pylist(), np.searchsorted(tokens["document"].to_numpy(), range(len(dates)))
+    for at in wanted:
+        first, stop = edges[at : at + 2]
         own = rows[first:stop]
         own_heads = np.clip(heads[first:stop], first, stop - 1) - first
-        columns = [own, starts[own], ends[own], spaced[own], sentences[own], own_heads, begins[own]]
-        yield Passage(text, date, english, *(column.tolist() for column in columns + [one[own] for one in strings]))
+        columns = [own - opening[at], starts[own], ends[own], spaced[own], sentences[own], own_heads, begins[own]]
+        yield Passage(
+            texts[at], dates[at], english, *(column.tolist() for column in columns + [one[own] for one in strings])
+        )
 
 
 def _strings(column: pa.ChunkedArray) -> np.ndarray:

@@ -1,6 +1,5 @@
 """Store documents in shards that are named by their content, and parse the documents that are new."""
 
-import contextlib
 import hashlib
 import zlib
 from collections.abc import Iterator, Sequence
@@ -13,18 +12,16 @@ import pyarrow.parquet as pq
 
 from annovec.io.files import atomic, claim_folder
 from annovec.io.hashing import digest
-from annovec.runtime.errors import DamagedCorpusError
 from annovec.runtime.fingerprint import code_digest
 from annovec.runtime.parallel import spread
+from annovec.text.cleaning import Stretches
 from annovec.text.corpus import Corpus, intact, read_stored, write_table
 from annovec.text.documents import read_documents
-from annovec.text.parse import parse, pipeline_version
+from annovec.text.parse import Marks, parse, pipeline_version
+from annovec.text.reuse import Source, gather, sources_in
 
 SHARD_CHARACTERS = 400_000
 """The usual size of a shard. It takes about ten seconds to parse, which is what an interrupted worker loses."""
-
-Skipped = Sequence[Sequence[tuple[int, int]]]
-"""For each document, the stretches of text that are left out."""
 
 
 def parse_only(documents: pd.DataFrame, folder: Path) -> Corpus:
@@ -34,12 +31,13 @@ def parse_only(documents: pd.DataFrame, folder: Path) -> Corpus:
 
 
 def store_and_parse(
-    documents: pd.DataFrame, folder: Path, pipeline: str, workers: int | None, skipped: Skipped = ()
+    documents: pd.DataFrame, folder: Path, pipeline: str, workers: int | None, skipped: Sequence[Stretches] = ()
 ) -> list[dict]:
     """Return a record for each shard: its number of documents, and its `documents` and `tokens` files."""
-    version, texts = pipeline_version(pipeline), list(documents["text"])
-    parser, skipped = code_digest("annovec.text.parse"), skipped or [[]] * len(texts)
-    keys = [digest(text, gaps, version, parser) for text, gaps in zip(texts, skipped, strict=True)]
+    version, parser, texts = pipeline_version(pipeline), code_digest("annovec.text.parse"), list(documents["text"])
+    kept = map(_like_markup, texts, documents.get("spans", [[]] * len(texts)))
+    marks = list(zip(skipped or [[]] * len(texts), kept, strict=True))
+    keys = [digest(text, marked, version, parser) for text, marked in zip(texts, marks, strict=True)]
     shards, missing = [], {}
     for part in _cuts(texts):
         stored = store_table(pa.Table.from_pandas(documents.iloc[part], preserve_index=False), folder, "documents")
@@ -47,17 +45,21 @@ def store_and_parse(
         if not intact(folder / tokens):
             missing[tokens] = stored, part
         shards.append({"size": part.stop - part.start, "documents": stored, "tokens": tokens})
-    known = _parsed_before(folder, {key for _, part in missing.values() for key in keys[part]})
+    wanted = {key: len(text) for _, part in missing.values() for key, text in zip(keys[part], texts[part], strict=True)}
+    known = sources_in(folder / "tokens", wanted)
     jobs = [
-        (folder / stored, folder / tokens, pipeline, version, keys[part], skipped[part], [*map(known.get, keys[part])])
+        (folder / stored, folder / tokens, pipeline, version, keys[part], marks[part], [*map(known.get, keys[part])])
         for tokens, (stored, part) in missing.items()
     ]
     # Starting a process and its spaCy takes longer than parsing a few documents.
-    new = sum(
-        len(texts[at]) for _, part in missing.values() for at in range(part.start, part.stop) if keys[at] not in known
-    )
-    list(spread(parse_shard, jobs, "Parsing", workers=1 if new < SHARD_CHARACTERS / 2 else workers))
+    few = sum(size for key, size in wanted.items() if key not in known) < SHARD_CHARACTERS / 2
+    list(spread(parse_shard, jobs, "Parsing", workers=1 if few else workers))
     return shards
+
+
+def _like_markup(text: str, spans: list[dict]) -> Stretches:
+    """The user's spans that cleaning might remove. The others are no part of a key, so new spans parse nothing."""
+    return [(span["start"], span["end"]) for span in spans if text[span["start"]] in "<["]
 
 
 def _cuts(texts: Sequence[str]) -> Iterator[slice]:
@@ -71,50 +73,20 @@ def _cuts(texts: Sequence[str]) -> Iterator[slice]:
             start, size = stop, 0
 
 
-def _parsed_before(folder: Path, keys: set[str]) -> dict[str, tuple[Path, int]]:
-    """The token table that holds each of these documents, if any does, and the document's number in it."""
-    known: dict[str, tuple[Path, int]] = {}
-    for path in sorted(folder.glob("tokens/*.parquet")) if keys else ():
-        with contextlib.suppress(OSError, ValueError):
-            listed = (pq.read_schema(path).metadata or {}).get(b"documents", b"").decode().split()
-            known |= {key: (path, at) for at, key in enumerate(listed) if key in keys}
-    return known
-
-
 def parse_shard(
-    documents: Path, tokens: Path, pipeline: str, version: str, keys: list[str], skipped: Skipped,
-    sources: list[tuple[Path, int] | None],
+    documents: Path, tokens: Path, pipeline: str, version: str, keys: list[str], marks: list[Marks],
+    sources: list[Source | None],
 ) -> None:  # fmt: skip
     """Write a shard's token table. A document with a source is copied from there, and the others are parsed."""
-    tables: dict[Path, pa.Table] = {}
-    for path in {source[0] for source in sources if source}:
-        with contextlib.suppress(DamagedCorpusError):
-            tables[path] = read_stored(path)
-    places = {at: source for at, source in enumerate(sources) if source and source[0] in tables}
-    if new := [at for at in range(len(keys)) if at not in places]:
+
+    def parsed(new: list[int]) -> pa.Table:
         texts = read_stored(documents, ["text"])["text"].take(new).to_pylist()
-        tables[documents] = parse(texts, pipeline, version, [skipped[at] for at in new])
-        places |= {at: (documents, number) for number, at in enumerate(new)}
+        return parse(texts, pipeline, version, [marks[at] for at in new])
 
-    whole = pa.concat_tables(tables.values())
-    firsts = dict(zip(tables, np.cumsum([0, *map(len, tables.values())]).tolist(), strict=False))
-    owners = {path: table["document"].to_numpy() for path, table in tables.items()}
-    rows = [
-        firsts[path] + np.arange(*np.searchsorted(owners[path], np.array([number, number + 1], np.int32)))
-        for path, number in (places[at] for at in range(len(keys)))
-    ]
-    table = whole.take(np.concatenate(rows))
-    document = np.repeat(np.arange(len(keys), dtype=np.int32), [len(own) for own in rows])
-    opens = (np.diff(document, prepend=-1) != 0) | (np.diff(table["sentence"].to_numpy(), prepend=-1) != 0)
-    columns = {name: _compact(table[name]) for name in table.column_names}
-    columns |= {"document": document, "sentence": (np.cumsum(opens) - 1).astype(np.int32)}
-    write_table(pa.table(columns, metadata={**whole.schema.metadata, b"documents": " ".join(keys)}), tokens)
-
-
-def _compact(column: pa.ChunkedArray) -> pa.Array:
-    """Keep only the strings that are used, in the order of use, so that a table does not depend on its sources."""
-    whole = column.combine_chunks()
-    return whole.dictionary_decode().dictionary_encode() if pa.types.is_dictionary(whole.type) else whole
+    table = gather(keys, sources, parsed)
+    document, sentence = (np.diff(table[name].to_numpy(), prepend=-1) for name in ("document", "sentence"))
+    numbers = (np.cumsum((document != 0) | (sentence != 0)) - 1).astype(np.int32)
+    write_table(table.set_column(table.column_names.index("sentence"), "sentence", [numbers]), tokens)
 
 
 def store_table(table: pa.Table, folder: Path, part: str) -> str:

@@ -90,6 +90,8 @@ class _Name:
     def _is_unfinished(self) -> bool:
         """Whether it is a person's name that may go on: one word, or one that ends in an initial or a given name."""
         passage, size, last = self.passage, self.stop - self.first, self.passage.words[self.stop - 1]
+        if last in lexicon.HOUSEHOLD:
+            return False
         if self.kind != PERSON:
             return size == 1 and gazetteer.is_usual_given(last) and not gazetteer.famous(last)
         short = size == 1 or len(last.rstrip(".")) == 1 or last.lower() in PARTICLES

@@ -21,6 +21,7 @@ SAME = {
     "The official met Melanie Griffith.": ["The oﬃcial met Melanie Griﬃth."],
     "Procter & Gamble fell after Barack Obama's speech.": [
         "Procter &amp; Gamble fell after Barack Obama&#39;s speech.",
+        "Procter & Gamble fell after Barack Obama\x92s speech.",
         "Procter &amp;amp; Gamble fell after Barack&nbsp;Obama&#x27;s speech.",
     ],
     "The mayor welcomed Angela Merkel.": [
@@ -41,7 +42,7 @@ SAME = {
         "A friend of Angela Merkel— a chemist —arrived.",
         "A friend of Angela Merkel--a chemist–arrived.",
     ],
-    'He said: "Barack Obama is here."': ['He said:"Barack Obama is here."'],
+    'He said: "Barack Obama is here."': ['He said:"Barack Obama is here."', 'He said: "Barack Obama [i]s here."'],
     "Merkel warns Obama over trade deal\n\nAngela Merkel warned Barack Obama about trade.": [
         "MERKEL WARNS OBAMA OVER TRADE DEAL\nAngela Merkel warned Barack Obama about trade.",
         "Merkel Warns Obama Over Trade Deal\n\nAngela Merkel warned Barack Obama about trade.",
@@ -83,7 +84,7 @@ def test_offsets_point_into_the_text_as_given(read):
         "AT&T, R&D; B2B and 3.5",
         "Shares of <IBM> and <Acme Corp> rose.",
         "Write to <jo@example.org>.",
-        "See Fig.6 and No.5 on Jan.6 [sic], [a]nd 4 km² in [2014].",
+        "See Fig.6 and No.5 on Jan.6 [sic], and 4 km² in [2014].",
         "2*3*4, snake_case_x",
         "a well-known -5 degrees",
         "https://example.org/a--b?cd=1;ef",

@@ -90,7 +90,8 @@ _NOT_IN_ADDRESS = r"(?<!(?://|www\.)\S{0,200})"
 _NON_ASCII = [
     # Invisible characters. The two joiners are spelling in Arabic and Indian scripts.
     _rule(r"\xad\r?\n(?=\p{Ll})|[\p{Default_Ignorable_Code_Point}®™](?<![\u0600-\u0dff][\u200c\u200d])", ""),
-    _rule(r"[‘´ʼ](?<=\p{L}.)(?=s\b)", "’"),
+    _rule(r"[‘´ʼ](?<=\p{L}.)(?=(?:[sdmt]|ll|re|ve)\b)", "’"),
+    _rule(r"[\x91-\x97]", lambda it: html.unescape(f"&#{ord(it[0])};")),  # Quotes and dashes, as browsers show them.
     _rule(r"[\u2010\u2011]", "-"),
     _rule(r"[\p{Zs}--\x20]", " "),
     _rule(r"[\u2028\u2029\x85]", "\n"),
@@ -118,6 +119,8 @@ _PROSE = [
     # Footnote marks: Obama[3], Chicago.[note 4] and hands.6, but not [sic], 3.5 or Fig.6.
     _rule(r" ?\[(?:\^?\d{1,3}(?:[,–-] ?\d{1,3})*|(?:note|nb?) \d+|\w+ needed)\]|\[[a-z]\](?<=\S...)(?!\w)", ""),
     _rule(rf"[.,;!?](?<=(?:\p{{L}}{{3}}|\)).)(?<!\b(?i:{_NUMBERED}).)[\"”’']?(?P<cut>\d\d?(?:[,–]\d\d?)*)(?!\S)", ""),
+    # An editor's brackets within a word: [T]he and spend[ing].
+    _rule(r"(?P<cut>\[)(?:\p{L}(?=\]\p{Ll})|(?<=\p{Ll}\[)\p{Ll}{2,4})(?P<cut>\])", ""),
     # A dash is a word of its own. A hyphen is a dash if it has a letter on one side only, or ends a dateline.
     _rule(rf"(?P<cut>)(?:[–—―]+|--+){_NOT_IN_ADDRESS}(?P<cut>)(?<!\s[–—―-]+(?=\s))", " "),
     _rule(
@@ -126,7 +129,7 @@ _PROSE = [
     _rule(r"(?P<cut>)-(?<=(?:^[\p{Lu} ]{4,30}\p{Lu}|\p{Ll}{2}[.!?]|[:)\"”])-)(?P<cut>)(?=[\"“]?\p{Lu}\p{Ll})", " "),
     _rule(r"(?P<cut>)-(?<=\d(?:st|nd|rd|th)-)(?P<cut>)(?=\d)", " "),
     # A missing space beside a quotation mark, a bracket or a stop.
-    _rule(r"(?P<cut>)(?:[“(](?<=[\p{L}.,:;!?].)|\"(?<=[\p{L},:;].))(?=\p{L}{2})" + _NOT_IN_ADDRESS, " "),
+    _rule(r"(?P<cut>)(?:[“(](?<=[\p{L}.,:;!?].)|\"(?<=[\p{L},:;].))(?=\p{L}{2}|\p{Lu})" + _NOT_IN_ADDRESS, " "),
     _rule(r"(?:[”);!?]|\"(?<=[.!?].))(?<=\S.)(?P<cut>)(?=\p{L}{2})" + _NOT_IN_ADDRESS, " "),
     # Before a long line, a line break starts a paragraph. It is not where a paragraph was wrapped.
     _rule(r"\n(?<=\S[^\S\n]*\n)(?P<cut>)(?=[\"“]?\p{Lu}[^\n]{150})", "\n"),

@@ -102,6 +102,11 @@ def test_a_name_is_the_kind_that_its_words_say(keys):
     assert found == [*(f"organization/{name}" for name in organizations), "location/Volta_River"]
 
 
+def test_the_usual_forms_of_one_name_are_one_entity(keys):
+    found = keys("The Ministry of Health met in Fresno, Calif. today.", "The Health Ministry met in California.")
+    assert found[0][::2] == found[1] == ["organization/Health_Ministry", "location/California"]
+
+
 def test_a_word_that_the_corpus_writes_in_lower_case_is_no_name(keys):
     text = "Shares of Vertigo rose, and Vertigo said that it would hire."
     assert len(keys(text)[0]) == 2

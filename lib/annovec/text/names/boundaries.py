@@ -14,8 +14,9 @@ Span = tuple[int, int, str]
 Kinds = Callable[[str], str]
 """Gives the kind of a name that it knows, and otherwise an empty string."""
 
-_BREAKS = word_set("/ | : ; ( ) [ ] { } < > # • · – — ― -- --- … ... ! ? = + * at")
+_BREAKS = word_set("/ | : ; ( ) [ ] { } < > # • · – — ― -- --- … ... ! ? = + * ‘ at")
 _SCHOOLS = word_set("University College School")
+_IN_NAMES = PARTICLES | {"of"}
 _QUOTES = word_set('" “ ” ``')
 _BETWEEN_NAMES = POSSESSIVES | word_set(", and - of")
 _LAST_FORMS = word_set("inc ltd plc llc ag gmbh")
@@ -37,15 +38,23 @@ def cut(passage: Passage, span: Span, free: bytearray, listed: Kinds, known: Kin
         yield span
         return
     for at in range(first, stop):
-        word = passage.words[at]
-        dash = word == "-" and not passage.is_hyphen(at)
-        if not free[at] or dash or word in _BREAKS or word[0] in "@#" or (kind == PERSON and word in _QUOTES):
+        if not free[at] or _is_break(passage, at, kind):
             if first < at:
                 yield from _apart(passage, first, at, kind, listed, known)
                 kind = ""
             first = at + 1
     if first < stop:
         yield from _apart(passage, first, stop, kind, listed, known)
+
+
+def _is_break(passage: Passage, at: int, kind: str) -> bool:
+    """Whether no name of this kind holds the token: a sign, a handle, an address, or a small word in a person's."""
+    word = passage.words[at]
+    if word in _BREAKS or (word == "-" and not passage.is_hyphen(at)) or "@" in word or ("/" in word and "." in word):
+        return True
+    stray = passage.english and word.islower() and passage.pos[at] in ("ADP", "VERB", "AUX") and word not in _IN_NAMES
+    doubled = word == passage.words[at - 1] and word in lexicon.HOUSEHOLD
+    return kind == PERSON and (word in _QUOTES or doubled or (stray and not passage.is_hyphen(at - 1)))
 
 
 def _apart(passage: Passage, first: int, stop: int, kind: str, listed: Kinds, known: Kinds) -> Iterator[Span]:
@@ -175,7 +184,8 @@ def _is_epithet(passage: Passage, at: int, stop: int, kind: str) -> bool:
         return False
     describes = gazetteer.is_nationality(word) or passage.labels[at] == "NORP" or lower in NO_SURNAMES
     if _is_full(passage, at + 1, stop, kind):
-        return describes or (kind == PERSON and (used or word.isupper() or bool(gazetteer.famous(word))))
+        posted = passage.word(at - 1) in ("to", "for") and gazetteer.famous(word)  # ambassador to Ukraine Jane Doe
+        return bool(describes or posted or (kind == PERSON and (used or word.isupper() or gazetteer.famous(word))))
     return describes and kind == PERSON and _is_personal(rest) and passage.tags[stop - 1] != "NNPS"
 
 

@@ -115,7 +115,7 @@ def _mark_unresolved(passage: Passage, group: Group) -> None:
         before = mention.first - 1
         named = passage.is_capital(before) and not passage.opens_sentence(mention.first) and mention.kind == PERSON
         ordinary = plain(passage.word(before)) in _OFFICES or passage.pos[before] not in ("PROPN", "ADJ")
-        longer = longer or named and not ordinary
+        longer = longer or (named and not ordinary and mention.name not in HOUSEHOLD)
         if (
             title
             and mention.title not in SEX_OF_TITLE

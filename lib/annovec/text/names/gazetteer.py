@@ -119,7 +119,7 @@ def _nationalities() -> frozenset[str]:
     stems = {stem for name in places for stem in (name, name.rstrip("aeioy")) if len(stem) > 3}
     made = {stem + ending for stem in stems for ending in _PEOPLES if ending != "er" or " " in stem}
     made -= {*_known(), *_people()[0], *_people()[1]}
-    return frozenset(made | {adjective.casefold().removesuffix("s") for adjective in lexicon.NATIONALITIES})
+    return lexicon.PEOPLES.union(made, {adjective.casefold().removesuffix("s") for adjective in lexicon.NATIONALITIES})
 
 
 @cache

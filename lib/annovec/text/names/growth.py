@@ -30,7 +30,11 @@ class _Name:
 
     def grow_right(self) -> bool:
         passage, stop = self.passage, self.stop
-        if not self._is_free(stop) or plain(passage.words[stop - 1]) in lexicon.COURTESIES:
+        initial = stop - self.first > 1 and len(passage.words[stop - 1].rstrip(".")) == 1  # It may end a sentence.
+        if (
+            not self._is_free(stop, anywhere=initial and self.kind == PERSON)
+            or plain(passage.words[stop - 1]) in lexicon.COURTESIES
+        ):
             return False
         after = stop
         while passage.word(after) in PARTICLES and after - stop < 4:
@@ -69,9 +73,11 @@ class _Name:
         self.first = before if wanted else first
         return wanted
 
-    def _is_free(self, at: int) -> bool:
+    def _is_free(self, at: int, anywhere: bool = False) -> bool:
         sentences = self.passage.sentences
-        return 0 <= at < len(sentences) and bool(self._free[at]) and sentences[at] == sentences[self.first]
+        return (
+            0 <= at < len(sentences) and bool(self._free[at]) and (anywhere or sentences[at] == sentences[self.first])
+        )
 
     def _is_part(self, at: int) -> bool:
         """Whether the word may be more of a person's name."""

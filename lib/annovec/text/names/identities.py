@@ -1,26 +1,37 @@
 """Across the corpus, decide what kind of thing each name is, and which spellings of a person's name are one."""
 
+import re
 from collections import Counter, defaultdict
 
 from annovec.text.kinds import KINDS, LOCATION, PERSON
 from annovec.text.names import gazetteer, name_rules
 from annovec.text.names.evidence import NONE
 from annovec.text.names.forms import Form, Name, commonest
-from annovec.text.names.lexicon import COURTESIES, FEMALE, GENERATIONS, MALE, SEX_OF_TITLE
+from annovec.text.names.lexicon import COURTESIES, FEMALE, GENERATIONS, MALE, PRESS_STATES, SEX_OF_TITLE
 from annovec.text.names.name_rules import fold
 
 FIRM = 5
 """A mention with firm evidence for its kind counts as this many that have only spaCy's label."""
+_SHORTENED = PRESS_STATES | {"D.C.": "Washington", "DC": "Washington"}
+_PORTFOLIO = re.compile(r"(Department|Ministry) of (?:the )?(.+)")
 
 
-def with_usual_places(forms: list[Form]) -> list[Form]:
-    """Name "UK" and "Britain" as the United Kingdom, and so on, if the corpus has that name too."""
-    places = [form.kind == LOCATION and not form.settled and gazetteer.famous(form.name) for form in forms]
-    used = {fold(form.name) for form, place in zip(forms, places, strict=True) if place}
+def with_usual_names(forms: list[Form]) -> list[Form]:
+    """Name "UK" as the United Kingdom and "Ministry of Health" as the Health Ministry, if the corpus has those too."""
+    used = {(fold(form.name), form.kind) for form in forms if not form.settled}
+    usual = ["" if form.settled else _usual_name(form) for form in forms]
     return [
-        form._replace(name=place.name) if place and fold(form.name) != fold(place.name) in used else form
-        for form, place in zip(forms, places, strict=True)
+        form._replace(name=name) if name and fold(name) != fold(form.name) and (fold(name), form.kind) in used else form
+        for form, name in zip(forms, usual, strict=True)
     ]
+
+
+def _usual_name(form: Form) -> str:
+    if form.kind == LOCATION:
+        place = gazetteer.famous(_SHORTENED.get(form.name, form.name))
+        return place.name if place else ""
+    turned = _PORTFOLIO.fullmatch(form.name)
+    return f"{turned[2]} {turned[1]}" if turned else ""
 
 
 def names_of(forms: list[Form], counts: list[int], lower_case: Counter[str]) -> list[Name]:

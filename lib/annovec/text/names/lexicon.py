@@ -60,6 +60,7 @@ HEADS = {
     ),
     "none": word_set(
         "accord accords act agreement amendment award awards bill challenge championship championships code cup day "
+        "crisis poll "
         "derby disease festival fever games index initiative marathon medal olympics open photo plan policy prix "
         "prize programme protocol scheme series summit syndrome treaty trophy virus war week"
     ),
@@ -189,3 +190,13 @@ COUNTRY_WORDS = NATIONALITIES | dict.fromkeys(
     word_set("Democrats GOP Republican Republicans Sen. Rep."), "United States"
 )
 """Words that show which country a text speaks of. News from the United States often does not name it."""
+_PRESS_STATES = (
+    "Ala. Alabama, Ariz. Arizona, Calif. California, Colo. Colorado, Conn. Connecticut, Fla. Florida, Ga. Georgia, "
+    "Ill. Illinois, Ind. Indiana, Kan. Kansas, Ky. Kentucky, Md. Maryland, Mass. Massachusetts, Mich. Michigan, "
+    "Minn. Minnesota, Mo. Missouri, Neb. Nebraska, Nev. Nevada, Okla. Oklahoma, Pa. Pennsylvania, Tenn. Tennessee, "
+    "Va. Virginia, Vt. Vermont, Wash. Washington, Wis. Wisconsin, Wyo. Wyoming"
+)
+PRESS_STATES = dict(entry.split(" ", 1) for entry in phrases(_PRESS_STATES))
+"""How newspapers shorten the states."""
+PEOPLES = word_set("arab buddhist catholic christian hindu hispanic jew kurd latino muslim rohingya shia shiite sunni")
+"""Peoples and creeds that are named for no country."""

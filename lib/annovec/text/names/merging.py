@@ -12,7 +12,7 @@ from annovec.text.names import gazetteer
 from annovec.text.names.aliases import Aliases
 from annovec.text.names.evidence import NONE
 from annovec.text.names.forms import Form, Name, commonest
-from annovec.text.names.identities import names_of, part_spouses, with_usual_places
+from annovec.text.names.identities import names_of, part_spouses, with_usual_names
 from annovec.text.names.lexicon import GENERATIONS
 from annovec.text.names.name_rules import fold, is_company, key_part, plain
 from annovec.text.names.short_names import follow_short_names
@@ -67,7 +67,7 @@ def merge(
 
     Returns the entities and each mention's new form. A form that no entity holds is no name after all.
     """
-    forms = with_usual_places(forms)
+    forms = with_usual_names(forms)
     names = names_of(forms, np.bincount(rows, minlength=len(forms)).tolist(), lower_case)
     forms, names, rows = follow_short_names(forms, names, rows, documents)
     counts = np.bincount(rows, minlength=len(forms)).tolist()

@@ -18,7 +18,7 @@ from annovec.runtime.fingerprint import code_digest
 from annovec.text.corpus import intact, write_table
 from annovec.text.kinds import LOCATION, ORGANIZATION, PERSON
 from annovec.text.names.aliases import SCHEMA
-from annovec.text.names.lexicon import COMMON_NOUNS, NAMED_THINGS, NATIONALITIES, THINGS, word_set
+from annovec.text.names.lexicon import COMMON_NOUNS, NAMED_THINGS, NATIONALITIES, PRESS_STATES, THINGS, word_set
 from annovec.text.names.name_rules import acronyms, could_be_person, fold, has_legal_form
 
 SOURCES = ("x-factr", "fb15k", "legislators")
@@ -41,13 +41,6 @@ _HEADS = {
     "ethnicity treaty event holiday degree title period ideology instrument planet flag text",
 }
 _KIND_OF_HEAD = {head: kind for kind, heads in _HEADS.items() for head in word_set(heads)}
-_PRESS_STATES = (
-    "Ala. Alabama, Ariz. Arizona, Calif. California, Colo. Colorado, Conn. Connecticut, Fla. Florida, Ga. Georgia, "
-    "Ill. Illinois, Ind. Indiana, Kan. Kansas, Ky. Kentucky, Md. Maryland, Mass. Massachusetts, Mich. Michigan, "
-    "Minn. Minnesota, Mo. Missouri, Neb. Nebraska, Nev. Nevada, Okla. Oklahoma, Pa. Pennsylvania, Tenn. Tennessee, "
-    "Va. Virginia, Vt. Vermont, Wash. Washington, Wis. Wisconsin, Wyo. Wyoming"
-)
-"""How newspapers shorten the states. These, the nationalities and "Britain" are the only aliases of our own."""
 _NATIONALITY_PRIOR = 0.9
 _COMMON_PRIOR = 0.1
 """The most for a common noun, such as "Palace". It is then linked only if its document also has the full name."""
@@ -128,7 +121,7 @@ def _add_legislators(items: dict[str, _Item]) -> None:
 def _add_press_usage(items: dict[str, _Item]) -> None:
     items["Q145"].aliases.add("Britain")
     states = {item.label: item for item in items.values() if "state of the United States" in item.types}
-    for abbreviation, state in (entry.split(" ", 1) for entry in _PRESS_STATES.split(", ")):
+    for abbreviation, state in PRESS_STATES.items():
         if state in states:
             states[state].aliases.add(abbreviation)
     for item in items.values():

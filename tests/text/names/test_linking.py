@@ -19,6 +19,8 @@ Gazprom,gazprom,,organization,
 Zorblax Quux,zq,,organization,1
 Springfield,springfield,,location,0.1
 WHO,who,,organization,1
+Congress,capitol,United States Congress,organization,0.9
+Congress,inc,Indian National Congress,organization,0.05
 """
 
 
@@ -115,6 +117,12 @@ def test_the_prior_yields_to_company_and_to_kind(keys):
     )  # fmt: skip
     assert (alone, texan[-1]) == (["location/paris-fr"], "location/paris-tx")
     assert (place, person) == (["location/jordan"], ["person/michael"])
+
+
+def test_the_prior_yields_to_the_documents_country(keys):
+    places = ("Ohio", "Mumbai", "Peru")
+    found = keys(*(f"Voters in {place} said that Congress had failed." for place in places), table=True)
+    assert [own[-1] for own in found] == ["organization/capitol", "organization/inc", "organization/Congress"]
 
 
 def test_an_unlikely_entry_is_not_taken(keys):

@@ -51,9 +51,15 @@ def link(passage: Passage, mentions: list[Mention], aliases: Aliases) -> None:
             entries = {id_: aliases.entries[id_] for id_ in priors}
             weights[folded] = {id_: priors[id_] * _fit(passage, group, entry) for id_, entry in entries.items()}
             doubts[folded] = max(LEAST_DOUBT, 1 - sum(priors.values()))
-            for id_ in (id_ for id_ in priors if countries.rule_out(entries[id_], group)):
-                doubts[folded] += weights[folded][id_]
-                weights[folded][id_] = 0.0
+            if abroad := [id_ for id_ in priors if countries.rule_out(entries[id_], group)]:
+                # Their weight goes to the body of the document's own country, or else to "none of these".
+                freed = sum(weights[folded][id_] for id_ in abroad)
+                weights[folded] |= dict.fromkeys(abroad, 0.0)
+                local = [id_ for id_ in priors if id_ not in abroad and _homes(entries[id_])]
+                if local:
+                    weights[folded][max(local, key=priors.__getitem__)] += freed
+                else:
+                    doubts[folded] += freed
                 for mention in group:
                     mention.fixed = True
     sure = {

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
@@ -30,7 +31,7 @@ class Correction(NamedTuple):
     action: str
     value: str
     place: str
-    """Its file and line."""
+    """Its line and the name of its file, without the folder, since a shared page may show it."""
 
 
 def read_corrections(path: PathLike) -> list[Correction]:
@@ -56,7 +57,7 @@ def read_corrections(path: PathLike) -> list[Correction]:
             value = checked_kind(value) if action == "kind" else value
         except InputError as error:
             raise InputError(f"{where}: the kind is {value!r}. {error}") from None
-        corrections.append(Correction(_unguarded(name), action, _unguarded(value), where))
+        corrections.append(Correction(_unguarded(name), action, _unguarded(value), place(Path(path).name, table, at)))
     return corrections
 
 

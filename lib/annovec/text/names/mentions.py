@@ -17,6 +17,7 @@ from annovec.text.passage import Passage
 _ADJECTIVES = ("NORP", "LANGUAGE")
 _JOINERS = word_set("of the and for on do & - 's ’s") | PARTICLES
 _AMERICAN = word_set("U.S. USA America American Washington States")
+_WRAPPING = name_rules.POSSESSIVES | word_set('the " “ ” ‘')
 _LONGEST = 9
 
 
@@ -59,22 +60,22 @@ def find_names(
             )
             _describe(passage, mention, aliases)
 
-    labelled = []
+    labelled, further = [], []
     for first, stop, label in passage.entities():
         kind, id_ = kind_named(label), passage.links[first].removeprefix("NIL")
         if kind in kinds and kind not in KINDS:
-            claim(first + (stop - first > 1 and passage.word(first) == "the"), stop, kind, id_)
+            further.append((*_unwrapped(passage, first, stop), kind, id_))
         elif kind in KINDS and id_:
             claim(*trim(passage, first, stop, kind) or (first, stop, kind), id_)
-        elif kind in KINDS or label == "NORP" and _names_a_place(passage.slice(first, stop), aliases):
+        elif kind in KINDS or (label == "NORP" and _names_a_place(passage.slice(first, stop), aliases)):
             labelled.append((first, stop, kind if kind in KINDS else LOCATION))
-    seen = {
-        surname: kind
-        for *span, kind in labelled
-        if kind == PERSON
-        for surname in name_rules.surnames(passage.slice(*span))
-    }
+    people = [passage.slice(first, stop) for first, stop, kind in labelled if kind == PERSON]
+    seen = {surname: PERSON for name in people for surname in name_rules.surnames(name)}
+    personal = {*seen, *(fold(name.split()[0]) for name in people if " " in name)}
     seen |= {fold(passage.slice(first, stop)): kind for first, stop, kind in labelled}
+    for first, stop, kind, id_ in further:
+        if id_ or fold(passage.slice(first, stop)) not in personal:  # spaCy takes many a surname for a product.
+            claim(first, stop, kind, id_)
 
     def known(name: str) -> str:
         return _listed(name, aliases) or seen.get(fold(name), "")
@@ -93,6 +94,15 @@ def find_names(
         if all(free[first:stop]) and (span := trim(passage, first, stop, "")):
             claim(*grow(passage, *span, free))
     return sorted(mentions, key=lambda mention: mention.first)
+
+
+def _unwrapped(passage: Passage, first: int, stop: int) -> tuple[int, int]:
+    """A span without its article, its quotation marks and its possessive."""
+    while stop - first > 1 and passage.word(first) in _WRAPPING:
+        first += 1
+    while stop - first > 1 and passage.word(stop - 1) in _WRAPPING:
+        stop -= 1
+    return first, stop
 
 
 def _describe(passage: Passage, mention: Mention, aliases: Aliases) -> None:

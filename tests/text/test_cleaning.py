@@ -16,7 +16,10 @@ SAME = {
         "\ufeffAngela\xa0Merkel\u200e said the gov&shy;ernment would act.",
         "𝐀𝐧𝐠𝐞𝐥𝐚 𝐌𝐞𝐫𝐤𝐞𝐥 said the ｇｏｖｅｒｎｍｅｎｔ would act.",
     ],
-    "Barack Obama praised the budget.": ["Barack Obama\u200b praised the \u200bbudget."],
+    "Barack Obama praised the budget.": [
+        "Barack Obama\u200b praised the \u200bbudget.",
+        "Barack\u200bObama praised the budget.",
+    ],
     "François Hollande left Paris.": ["Franc\u0327ois Hollande left Paris.", "Fran&ccedil;ois Hollande left Paris."],
     "The official met Melanie Griffith.": ["The oﬃcial met Melanie Griﬃth."],
     "Procter & Gamble fell after Barack Obama's speech.": [
@@ -34,6 +37,7 @@ SAME = {
     ],
     "They cheered Barack Obama and shook hands. They flew to Chicago.": [
         "They cheered Barack Obama[3] and shook hands.6 They flew to Chicago.[4]",
+        "They cheered Barack Obama(3) and shook hands. They flew to Chicago.",
         "They cheered Barack Obama³ and shook hands.¹² They flew to Chicago.†",
         "They cheered Barack Obama[a][2, 3] and shook hands.[citation needed] They flew to Chicago.<sup>4</sup>",
     ],
@@ -74,7 +78,7 @@ def test_offsets_point_into_the_text_as_given(read):
     _, mentions = read
     assert all(row.whole[row.start : row.end] == row.text for row in mentions.itertuples())
     assert {"Angela Mer\xadkel", "Franc\u0327ois Hollande", "Procter &amp; Gamble", "MERKEL"} <= set(mentions["text"])
-    assert not mentions["text"].str.contains("\\[3|<b>|\u200b|^ | $").any()
+    assert not mentions["text"].str.contains("\\[3|<b>|^[ \u200b]|[ \u200b]$").any()
 
 
 @pytest.mark.parametrize(

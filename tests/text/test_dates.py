@@ -24,6 +24,7 @@ ABSOLUTE = {
         "2012-11",
         "2013-02",
     ],
+    "It ran 30 June-2 July 2016.": ["2016-06-30", "2016-07-02"],
     "They blame Theresa May and June 2016.": ["2016-06"],
     "About 2000 people paid $1999 each.": [],
     "Theresa May told USA Today that they may march.": [],

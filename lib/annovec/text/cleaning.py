@@ -88,6 +88,7 @@ def _rule(pattern: str, new: str | Callable[[regex.Match], str]) -> Callable[[st
 _NUMBERED = "jan|feb|mar|apr|jun|jul|aug|sep|sept|oct|nov|dec|fig|figs|vol|art|sec|nos|ver|para|chap|approx|ksh|est|min"
 _NOT_IN_ADDRESS = r"(?<!(?://|www\.)\S{0,200})"
 _NON_ASCII = [
+    _rule(r"\u200b+(?<=\p{Ll}{3}\u200b+)(?=\p{Lu}\p{Ll})", " "),  # Nothing else parts the two words.
     # Invisible characters. The two joiners are spelling in Arabic and Indian scripts.
     _rule(r"\xad\r?\n(?=\p{Ll})|[\p{Default_Ignorable_Code_Point}®™](?<![\u0600-\u0dff][\u200c\u200d])", ""),
     _rule(r"[‘´ʼ](?<=\p{L}.)(?=(?:[sdmt]|ll|re|ve)\b)", "’"),
@@ -128,6 +129,8 @@ _PROSE = [
     ),
     _rule(r"(?P<cut>)-(?<=(?:^[\p{Lu} ]{4,30}\p{Lu}|\p{Ll}{2}[.!?]|[:)\"”])-)(?P<cut>)(?=[\"“]?\p{Lu}\p{Ll})", " "),
     _rule(r"(?P<cut>)-(?<=\d(?:st|nd|rd|th)-)(?P<cut>)(?=\d)", " "),
+    _rule(r"(?P<cut>)-(?<=\d \p{Lu}\p{Ll}{2,8}-)(?P<cut>)(?=\d\d?\w{0,2} \p{Lu})", " "),  # 30 June-2 July
+    _rule(r"(?P<cut>)\((?<=\p{L}{3}.)(?=\d)" + _NOT_IN_ADDRESS, " "),
     # A missing space beside a quotation mark, a bracket or a stop.
     _rule(r"(?P<cut>)(?:[“(](?<=[\p{L}.,:;!?].)|\"(?<=[\p{L},:;].))(?=\p{L}{2}|\p{Lu})" + _NOT_IN_ADDRESS, " "),
     _rule(r"(?:[”);!?]|\"(?<=[.!?].))(?<=\S.)(?P<cut>)(?=\p{L}{2})" + _NOT_IN_ADDRESS, " "),

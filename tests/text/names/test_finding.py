@@ -54,6 +54,7 @@ PEOPLE = {
         "Hillary_Clinton",
     ],
     "Hillary Clinton and Bill Clinton came. Mr. Clinton spoke.": ["Hillary_Clinton", "Bill_Clinton", "Bill_Clinton"],
+    "Miss Bennet sang to Mrs Bennet and Mr Bennet.": ["Miss_Bennet", "Mrs_Bennet", "Mr_Bennet"],
     "Pope Francis spoke. The Pope prayed, and Francis left.": ["Pope_Francis", "Pope_Francis"],
     "Midfielder Valentin Stefan passed to Russian Igor Petrov.": ["Valentin_Stefan", "Igor_Petrov"],
     "President Obama Job Approval fell. It is a hard job, and approval is rare.": ["Obama"],
@@ -66,6 +67,7 @@ OTHERS = {
     "GERMANY SIGNS TRADE DEAL\n\nThe deal was signed.": "Germany",
     "POLICE ARREST MAN AFTER CRASH": "",
     "The Government said the State would pay. The Opposition and the Ministry disagreed in November.": "",
+    "The Centre said that the Opposition and Parliament had erred.": "",
     "COVID-19 and Ebola spread, and PPE ran out. They used a rapid test kit (RTK), and the RTK failed.": "",
 }
 

@@ -106,6 +106,8 @@ class _Case:
             common = lower in COMMON_NOUNS or lower in THINGS or portfolio and self.name.istitle() and not self.known
             plural = self.passage.tags[self.first] == "NNS" and self.passage.opens_sentence(self.first)
             common = common or (plural and self.label != PERSON and not gazetteer.bearers(self.name))
+        elif self.words[1] == "and":
+            common = len(self.words) == 3 and COMMON_NOUNS.issuperset(map(plain, self.words[::2]))
         elif self.label == PERSON:
             common = plain(self.words[-1]) in THINGS and not gazetteer.is_given(self.words[0])
         thing = len(lower) > 3 and _THING.fullmatch(lower)

@@ -137,6 +137,7 @@ def part_spouses(forms: list[Form], names: list[Name], counts: list[int]) -> Non
     for at, sex in bare:
         folded = names[at].folded
         if (folded, FEMALE) in titles and ((folded, MALE) in titles or folded in men):
-            title = commonest(titles[folded, sex])
+            used = titles[folded, sex]
+            title = forms[at].title if used["miss"] and used["mrs"] else commonest(used)  # A daughter and her mother
             forms[at] = forms[at]._replace(name=f"{title.capitalize()} {forms[at].name}")
             names[at] = Name(f"{title} {folded}", PERSON)

@@ -44,6 +44,7 @@ SAME = {
     "A friend of Angela Merkel - a chemist - arrived.": [
         "A friend of Angela Merkel- a chemist -arrived.",
         "A friend of Angela Merkel— a chemist —arrived.",
+        "A friend of Angela Merkel,-a chemist,-arrived.",
         "A friend of Angela Merkel--a chemist–arrived.",
     ],
     'He said: "Barack Obama is here."': ['He said:"Barack Obama is here."', 'He said: "Barack Obama [i]s here."'],

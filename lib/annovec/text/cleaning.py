@@ -152,6 +152,12 @@ def clean(text: str, skipped: Stretches = (), kept: Stretches = ()) -> Cleaned:
     return cleaned
 
 
+def outside(stretches: Stretches, length: int) -> Stretches:
+    """What is left of a text of this length, before, between and after the stretches."""
+    edges = [0, *(edge for stretch in stretches for edge in stretch), length]
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
 def _sparing(kept: Stretches, cleaned: Cleaned, edits: Iterable[Edit]) -> Iterator[Edit]:
     for start, end, new in edits:
         if kept and start < end and not new.strip():

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import regex
 
-from annovec.text.cleaning import Edit
+from annovec.text.cleaning import Edit, outside
 
 _WORD = regex.compile(r"\p{L}+")
 _CAPITALS = r"\p{Lu}[\p{Lu}\d'’.&-]*+(?!\p{Ll})"
@@ -20,8 +20,7 @@ def recased(text: str) -> Iterator[Edit]:
     if not (headlines := _headlines(text)):
         return
     spellings = Counter[str]()
-    edges = [0, *(edge for headline in headlines for edge in headline), len(text)]
-    for start, end in zip(edges[::2], edges[1::2], strict=True):
+    for start, end in outside(headlines, len(text)):
         for word in _WORD.finditer(text, start, end):
             # A capital that opens a sentence is weak evidence.
             spellings[word[0]] += 1 if word[0].istitle() and _AFTER_A_STOP.match(text, word.start()) else 100

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from annovec.text.cleaning import outside
 from annovec.text.documents import read_documents
 
 COPY = 0.8
@@ -40,10 +41,11 @@ def repeats_in(documents: pd.DataFrame) -> Repeats:
     texts, ids = list(documents["text"]), list(documents["id"])
     lines = [_lines(text) for text in texts]
     # An article that is there ten times does not make its lines recur, so copies are set aside first.
-    originals = _originals(texts, [[] for _ in texts], whole=True)
-    holders = Counter(key for at, own in enumerate(lines) if originals[at] == at for key in {key for key, _ in own})
-    distinct = len(set(originals))
-    least = max(3, min(5, distinct // 2), distinct / 200)
+    distinct: dict[int, list[tuple[int, Stretch]]] = {}
+    for text, own in zip(texts, lines, strict=True):
+        distinct.setdefault(hash("".join(text.split())), own)
+    holders = Counter(key for own in distinct.values() for key in {key for key, _ in own})
+    least = max(3, min(5, len(distinct) // 2), len(distinct) / 200)
     stretches: list[list[Stretch]] = []
     found: dict[int, dict[str, Any]] = {}
     for id_, text, own in zip(ids, texts, lines, strict=True):
@@ -53,7 +55,7 @@ def repeats_in(documents: pd.DataFrame) -> Repeats:
         for key, (start, end) in dict(shared).items():
             found.setdefault(key, _row("line", text[start:end], id_, 0))["documents"] += 1
     articles: dict[int, dict[str, Any]] = {}
-    for at, original in enumerate(_originals(texts, stretches, whole=False)):
+    for at, original in enumerate(_originals(texts, stretches)):
         if original != at:
             stretches[at] = [(0, len(texts[at]))]
             row = articles.setdefault(original, _row("article", texts[original], ids[original], 1))
@@ -99,14 +101,13 @@ def _lines(text: str) -> list[tuple[int, Stretch]]:
     return [(key, (start, end)) for key, (start, end) in fringe if end - start > 12]
 
 
-def _originals(texts: Sequence[str], skipped: list[list[Stretch]], whole: bool) -> list[int]:
-    """For each text, the earlier text that it repeats, or else itself. With `whole`, it must repeat all of it."""
+def _originals(texts: Sequence[str], skipped: list[list[Stretch]]) -> list[int]:
+    """For each text, the earlier text that it repeats, or else itself."""
     first_holders: dict[int, int] = {}
     originals = []
     for at, (text, gaps) in enumerate(zip(texts, skipped, strict=True)):
-        edges = [0, *(edge for gap in gaps for edge in gap), len(text)]
-        own = "\n".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
-        units = [(hash("".join(own.split())), (0, 1))] if whole else list(_units(own, _SENTENCE_END))
+        own = "\n".join(text[start:end] for start, end in outside(gaps, len(text)))
+        units = list(_units(own, _SENTENCE_END))
         sizes = Counter[int]()
         for key, (start, end) in units:
             sizes[first_holders.get(key, at)] += end - start

@@ -13,7 +13,7 @@ from annovec.io.files import PathLike
 from annovec.runtime.errors import InputError
 from annovec.vectors import formats, store
 from annovec.vectors.summary import summary_html
-from annovec.vectors.vocabulary import ENTITY_KINDS, TERM, Vocabulary, term_key
+from annovec.vectors.vocabulary import ENTITY_KINDS, TERM, Vocabulary, lookup_key
 
 
 class Embeddings:
@@ -70,7 +70,7 @@ class Embeddings:
         if (row := self._rows.get(name)) is not None and kind in (None, kinds[row]):
             yield row
         exact, folded = self._names
-        for row in (*exact.get(name, ()), *folded.get(_fold(name), ())):
+        for row in (*exact.get(name, ()), *folded.get(lookup_key(name), ())):
             if kind in (None, kinds[row]):
                 yield row
 
@@ -160,7 +160,7 @@ class Embeddings:
             raise KeyError(f"Look up a key, a label or an alias, not {name!r}.")
         if (row := self.find(name)) is None:
             folded = self._names[1]
-            close = difflib.get_close_matches(_fold(name), folded, n=5, cutoff=0.5)
+            close = difflib.get_close_matches(lookup_key(name), folded, n=5, cutoff=0.5)
             labels = dict.fromkeys(self.vocabulary.labels[folded[spelling][0]] for spelling in close)
             raise KeyError(f"No vector for {name!r}." + (f" Nearest labels: {', '.join(labels)}." if labels else ""))
         return row
@@ -179,7 +179,7 @@ class Embeddings:
         for name, row in names:
             exact.setdefault(name, []).append(row)
         for name, row in [(self.keys[row], row) for row in rows] + names:
-            folded.setdefault(_fold(name), []).append(row)
+            folded.setdefault(lookup_key(name), []).append(row)
         return exact, folded
 
     def _nearest(self, vector: np.ndarray, k: int, kind: str | None, without: list[int]) -> pd.DataFrame:
@@ -212,7 +212,3 @@ class Embeddings:
 def unit_rows(matrix: np.ndarray) -> np.ndarray:
     lengths = np.linalg.norm(matrix, axis=-1, keepdims=True)
     return matrix / np.where(lengths > 0, lengths, 1)
-
-
-def _fold(name: str) -> str:
-    return " ".join(term_key(name).replace("_", " ").split())

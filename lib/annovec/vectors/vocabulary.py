@@ -16,6 +16,11 @@ def term_key(word: str) -> str:
     return unicodedata.normalize("NFKC", word).lower().replace("’", "'").replace("/", "∕")
 
 
+def lookup_key(name: str) -> str:
+    """The form in which a user's name for something is compared: no case, and spaces for underscores."""
+    return " ".join(term_key(name).replace("_", " ").split())
+
+
 def kind_of(key: str) -> str:
     """Infer a key's kind from its prefix, for sources such as word2vec files that have none. `and/or` is a term."""
     prefix, _, rest = key.partition("/")

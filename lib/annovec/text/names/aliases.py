@@ -30,7 +30,7 @@ def read_aliases(path: PathLike) -> pa.Table:
         )
     if table.empty:
         raise InputError(f"{path} has no rows. Add aliases, or annotate without a table.")
-    table = table.reindex(columns=SCHEMA.names, fill_value="").astype(object).map(_cell)
+    table = table.reindex(columns=SCHEMA.names, fill_value="").astype(object).map(cell_text)
 
     def check(bad: pd.Series, column: str, remedy: str) -> None:
         if bad.any():
@@ -55,7 +55,7 @@ def read_aliases(path: PathLike) -> pa.Table:
     return pa.Table.from_pandas(checked.sort_values(SCHEMA.names), SCHEMA, preserve_index=False)
 
 
-def _cell(value: object) -> str:
+def cell_text(value: object) -> str:
     return "" if pd.isna(value) is True else " ".join(str(value).split())
 
 

@@ -5,16 +5,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import pandas as pd
-
 from annovec.io.files import PathLike
 from annovec.io.table_files import place, read_table
 from annovec.runtime.errors import InputError
 from annovec.text.kinds import checked_kind
+from annovec.text.names.aliases import cell_text
 from annovec.text.names.forms import commonest
 from annovec.text.names.merging import Entity
 from annovec.text.names.name_rules import key_part
-from annovec.vectors.vocabulary import term_key
+from annovec.vectors.vocabulary import lookup_key
 
 COLUMNS = ["name", "action", "value"]
 _NEEDS = {
@@ -41,7 +40,7 @@ def read_corrections(path: PathLike) -> list[Correction]:
         raise InputError(f"{path} has the columns {', '.join(table.columns)}. Corrections need name, action and value.")
     corrections = []
     for at, cells in enumerate(table.reindex(columns=COLUMNS).astype(object).itertuples(index=False)):
-        name, action, value = ("" if pd.isna(cell) is True else " ".join(str(cell).split()) for cell in cells)
+        name, action, value = map(cell_text, cells)
         where, action = place(path, table, at), action.lower()
         if not (action or value):
             continue
@@ -86,10 +85,6 @@ def correct(entities: list[Entity], corrections: Sequence[Correction]) -> tuple[
     return list(index.by_key.values()), unmatched
 
 
-def _loosely(name: str) -> str:
-    return " ".join(term_key(name).replace("_", " ").split())
-
-
 class _Index:
     """The entities by key, label and alias. An earlier key or label goes on meaning what the entity has become."""
 
@@ -104,7 +99,7 @@ class _Index:
         """List an entity under its names. If its key is taken, it joins the entity that has it."""
         for rank, names in enumerate([[entity.key], [entity.label], entity.spellings, entity.listed]):
             for name in names:
-                self._named[_loosely(name)].append((rank, name, entity))
+                self._named[lookup_key(name)].append((rank, name, entity))
         if (holder := self.by_key.setdefault(entity.key, entity)) is not entity:
             self._join(entity, holder)
 
@@ -116,7 +111,7 @@ class _Index:
     def _matches(self, name: str) -> dict[str, tuple[int, bool]]:
         """The keys that a name may mean, each with its rank: a key first, then a label, then an alias."""
         ranks: dict[str, tuple[int, bool]] = {}
-        for rank, written, entity in self._named.get(_loosely(name), ()):
+        for rank, written, entity in self._named.get(lookup_key(name), ()):
             while id(entity) in self._heirs:
                 entity = self._heirs[id(entity)]
             if self.by_key.get(entity.key) is entity:
@@ -148,12 +143,12 @@ class _Index:
         holders = [self.by_key[key] for key in sorted(self._matches(name))]
         found = False
         for entity in holders:
-            spelling = _loosely(entity.label if _loosely(name) == _loosely(entity.key) else name)
-            own = {at: form for at, form in entity.forms.items() if _loosely(form[0]) == spelling}
+            spelling = lookup_key(entity.label if lookup_key(name) == lookup_key(entity.key) else name)
+            own = {at: form for at, form in entity.forms.items() if lookup_key(form[0]) == spelling}
             found = found or bool(own)
-            if own and len(own) == len(entity.forms) and _loosely(entity.label) == spelling:
+            if own and len(own) == len(entity.forms) and lookup_key(entity.label) == spelling:
                 continue
-            entity.listed = {alias for alias in entity.listed if _loosely(alias) != spelling}
+            entity.listed = {alias for alias in entity.listed if lookup_key(alias) != spelling}
             if not own:
                 continue
             del self.by_key[entity.key]
@@ -163,7 +158,7 @@ class _Index:
             apart.id = key_part(label := commonest(apart.spellings))
             apart.label = label
             if entity.forms:
-                if _loosely(entity.id) == spelling:  # The spelling takes its key with it.
+                if lookup_key(entity.id) == spelling:  # The spelling takes its key with it.
                     entity.label = commonest(entity.spellings)
                     entity.id = key_part(entity.label)
                 self._add(entity)

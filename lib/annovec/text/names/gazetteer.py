@@ -11,7 +11,7 @@ from typing import NamedTuple
 from annovec.text.kinds import LOCATION, ORGANIZATION
 from annovec.text.names import lexicon
 from annovec.text.names.lexicon import FEMALE, MALE
-from annovec.text.names.name_rules import fold
+from annovec.text.names.name_rules import fold, has_legal_form
 
 LISTED, FAMOUS = 40_000, 1_000_000
 """The inhabitants that a city needs to be listed, and for its name to mean the city unless the text says otherwise."""
@@ -34,8 +34,8 @@ def versions() -> list[str]:
 
 @lru_cache(1 << 16)
 def known(name: str) -> Known | None:
-    """The place or well-known organization of this name."""
-    return _known().get(_key(name))
+    """The place or well-known organization of this name. A name with a legal form is a company's, so it is none."""
+    return None if has_legal_form(name) else _known().get(fold(name))
 
 
 def famous(name: str) -> Known | None:
@@ -79,11 +79,6 @@ def sex(name: str) -> str:
 @lru_cache(1 << 16)
 def _folded(word: str) -> str:
     return fold(word).casefold()
-
-
-def _key(name: str) -> str:
-    """A company may be named for a place, so here the legal form counts."""
-    return "" if " " in name and name.rpartition(" ")[2].rstrip(".").lower() in lexicon.LEGAL_FORMS else fold(name)
 
 
 @cache

@@ -63,7 +63,7 @@ def is_company(name: str) -> bool:
 @lru_cache(1 << 16)
 def could_be_person(name: str) -> bool:
     words = [plain(word) for word in name.split()]
-    short = len(words) <= 5 or sum(word not in PARTICLES for word in words) <= 5
+    short = sum(word not in PARTICLES for word in words) <= 5
     return short and _NOT_PEOPLE.isdisjoint(words[is_family_first(name) :])
 
 

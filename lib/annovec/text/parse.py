@@ -15,13 +15,14 @@ from threadpoolctl import threadpool_limits
 
 from annovec.io.hashing import digest, file_digest
 from annovec.runtime.errors import InputError
+from annovec.text import tag_rules
 from annovec.text.cleaning import Cleaned, Stretches, clean
 from annovec.text.headlines import recased
 
 MAX_PIECE = 10_000
 """The most characters that spaCy is given as one text. Its memory use grows with the length of a text."""
-BATCH = 5_000
-"""Characters in a batch: small enough for the network's activations to stay in the cache."""
+BATCH = 20_000
+"""Characters in a batch: few enough for the network's activations to stay in the cache."""
 
 Marks = tuple[Stretches, Stretches]
 """The stretches of a text that are left out, and those that stay even if they look like markup."""
@@ -31,6 +32,8 @@ _NUMBERS = ["IDX", "LENGTH", "SPACY", "HEAD", "SENT_START", "ENT_IOB"]
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n\s*")
 _BOUNDARIES = [re.compile(pattern) for pattern in (r"[.!?][\"'”’)]*\s+|[。！？]", r"\n", r"\s")]
 _BEGINS_ENTITY = 3
+_TOKENIZER_CACHE = 200_000
+"""How many strings the tokenizer remembers the split of. Its own limit fills within the first few articles."""
 _GRAMMAR = re.compile("tagger|parser|morphologizer|senter|textcat")
 
 
@@ -62,9 +65,11 @@ def pipeline_labels(pipeline: str) -> set[str]:
 
 
 @cache
-def _load(pipeline: str, version: str) -> Any:
+def _load(pipeline: str, version: str, plain: bool) -> tuple[Any, list[tag_rules.Rule]]:
     import spacy
     from thinc.api import NumpyOps, set_current_ops
+
+    from annovec.text import forward
 
     # NumPy's BLAS picks its kernel at run time. Packaged builds of BLIS may be generic, and half as fast.
     set_current_ops(NumpyOps(use_blis=False))
@@ -74,7 +79,12 @@ def _load(pipeline: str, version: str) -> Any:
         raise InputError(f"spaCy cannot load the pipeline {pipeline!r}: {error}") from error
     if not {"parser", "senter", "sentencizer"} & set(nlp.pipe_names):
         nlp.add_pipe("sentencizer", first=True)
-    return nlp
+    if plain:
+        return nlp, []
+    forward.speed_up(nlp)
+    if hasattr(nlp.tokenizer, "max_cache_size"):
+        nlp.tokenizer.max_cache_size = _TOKENIZER_CACHE
+    return nlp, tag_rules.take_over(nlp)
 
 
 def pieces(text: str) -> Iterator[tuple[int, str]]:
@@ -109,15 +119,17 @@ def _batches(texts: Iterable[Cleaned]) -> Iterator[list[tuple[int, Cleaned, int,
         yield batch
 
 
-def parse(texts: Sequence[str], pipeline: str, version: str, marks: Sequence[Marks] = ()) -> pa.Table:
-    """One row for each token of `texts`. docs/formats.md describes the columns."""
-    nlp = _load(pipeline, version)
-    names = [*_STRINGS.values(), *_NUMBERS]
+def parse(
+    texts: Sequence[str], pipeline: str, version: str, marks: Sequence[Marks] = (), *, plain: bool = False
+) -> pa.Table:
+    """One row for each token of `texts`, as in docs/formats.md. With `plain`, spaCy runs without our shortcuts."""
+    nlp, rules = _load(pipeline, version, plain)
+    names = list(dict.fromkeys([*_STRINGS.values(), *_NUMBERS, *tag_rules.READ]))
     blocks = [np.empty((0, len(names)), np.uint64)]
     places = [np.empty((3, 0), np.int32)]
-    plain = (clean(text, *marked) for text, marked in zip(texts, marks or [((), ())] * len(texts), strict=True))
+    bare = (clean(text, *marked) for text, marked in zip(texts, marks or [((), ())] * len(texts), strict=True))
     with threadpool_limits(1):
-        for batch in _batches(cleaned.edited(recased(cleaned.text)) for cleaned in plain):
+        for batch in _batches(cleaned.edited(recased(cleaned.text)) for cleaned in bare):
             docs = nlp.pipe([piece for *_, piece in batch])
             for (document, cleaned, offset, _), doc in zip(batch, docs, strict=True):
                 blocks.append(block := doc.to_array(names))
@@ -125,7 +137,8 @@ def parse(texts: Sequence[str], pipeline: str, version: str, marks: Sequence[Mar
                 first, length = (block[:, names.index(name)].astype(np.int64) for name in ("IDX", "LENGTH"))
                 edges = cleaned.starts[offset + first], cleaned.ends[offset + first + length - 1]
                 places.append(np.array([np.full(len(block), document), *edges], np.int32))
-    column = dict(zip(names, np.concatenate(blocks).T, strict=True))
+    column = dict(zip(names, np.concatenate(blocks).T.copy(), strict=True))
+    column |= tag_rules.apply(rules, column, np.repeat(np.arange(len(blocks)), [len(block) for block in blocks]))
     documents, starts, ends = np.concatenate(places, axis=1)
     table = {
         "document": documents,

@@ -21,7 +21,7 @@ from annovec.text.parse import Marks, parse, pipeline_version
 from annovec.text.reuse import Source, gather, sources_in
 
 SHARD_CHARACTERS = 400_000
-"""The usual size of a shard. It takes about ten seconds to parse, which is what an interrupted worker loses."""
+"""The usual size of a shard. It takes about five seconds to parse, which is what an interrupted worker loses."""
 
 
 def parse_only(documents: pd.DataFrame, folder: Path) -> Corpus:

@@ -4,7 +4,7 @@ import numpy as np
 
 from annovec.counts.rows import Counts
 from annovec.kernels.jit import kernel
-from annovec.models.attr2vec import Attr2Vec, first_squares
+from annovec.models.attr2vec import FIRST_BIAS_SQUARES, Attr2Vec, first_squares
 
 
 def naive_loss(model: Attr2Vec, counts: Counts, seed: int) -> float:
@@ -13,6 +13,7 @@ def naive_loss(model: Attr2Vec, counts: Counts, seed: int) -> float:
     vectors = ((rng.random((size, model.dim)) - 0.5) / model.dim).astype(np.float32)
     state = vectors, np.ones_like(vectors), np.zeros(size), np.ones(size)
     state[1][counts.paired :] = first_squares(counts)[:, None]
+    state[3][counts.paired :] = FIRST_BIAS_SQUARES
     weights = np.minimum(1, (counts.count / model.x_max) ** model.alpha)
     rows = counts.left, counts.right, counts.context, np.log(counts.count), weights
     usable = np.flatnonzero(counts.left != counts.right)

@@ -4,8 +4,9 @@ import pyarrow as pa
 import pytest
 
 import annovec as av
-from annovec.counts import window
+from annovec.counts import bands
 from annovec.counts.dependency import arcs
+from annovec.kernels import tally
 from annovec.kernels.tally import Rows, sum_rows
 from annovec.text.sentences import Numbering
 
@@ -25,11 +26,11 @@ def rows_of(counts, *pair):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_window_counts_match_the_naive_ones_however_the_text_is_sharded(seed, monkeypatch):
+def test_window_counts_match_the_naive_ones_however_the_words_are_partitioned(seed, monkeypatch):
     random = np.random.default_rng(seed)
     text = [random.zipf(1.5, random.integers(25)).clip(max=40).astype(str).tolist() for _ in range(60)]
     size = int(random.integers(1, 8))
-    monkeypatch.setattr(window, "SHARD_PAIRS", 10 ** (seed + 1))
+    monkeypatch.setattr(bands, "BAND_ROWS", 10 ** (seed + 1))
     counts = av.window_counts(text, window=size, min_count=1)
     expected = naive.window_counts(text, size)
     assert len(counts) == len(expected)
@@ -96,3 +97,15 @@ def test_each_arc_gives_a_row_and_its_inverse_with_attributes(news_corpus):
     assert rows_of(counts, "discovered", "context/ganymede/dobj") == row
     assert sum(count for _, count in rows_of(counts, "obama", "context/barack/nn")) == 2
     assert av.Attr2Vec(dim=16, epochs=1).fit(counts).most_similar("obama", kind="context")["kind"].eq("context").all()
+
+
+def test_a_word_with_more_pairs_than_are_listed_at_once():
+    """The last word of three meets the others a million times, under a thousand contexts or under one."""
+    words, size = np.tile(np.arange(3, dtype=np.int32), 100_000), 300
+    offsets, decay = np.arange(0, len(words) + 1, size), 1 / np.arange(1, 10)
+    for contexts in (1, 1000):
+        text = tally.Text(words, offsets, np.zeros(1, np.int32), (np.arange(1000) % contexts).astype(np.int32))
+        rows = tally.count_windows(text, 1, 2, np.array([100_000]), decay, tally.empty_rows(3001))
+        one = naive.window_counts([words[:size].astype(str).tolist()], 9)
+        assert len(set(zip(rows.right, rows.context, strict=True))) == len(rows.right) == 3 * contexts
+        assert rows.weight == pytest.approx([1000 / contexts * one[str(right), "2"] for right in rows.right])

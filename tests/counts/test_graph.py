@@ -89,3 +89,14 @@ def test_a_node_is_found_by_its_label_or_a_spelling(news_corpus):
         assert graph.neighbours(name).equals(graph.neighbours("person/Barack_Obama"))
     with pytest.raises(av.InputError, match="Nearest labels: Barack Obama"):
         graph.neighbours("Obamma")
+
+
+def test_a_list_of_names_gives_edges_in_proportion_to_its_length(tmp_path):
+    names = [f"N{at:04d}" for at in range(1000)]
+    spans = [{"start": 6 * at, "end": 6 * at + 5, "id": name, "kind": "person"} for at, name in enumerate(names)]
+    documents = pd.DataFrame({"text": [" ".join(names)], "spans": [spans]})
+    graph = av.entity_graph(av.annotate(documents, tmp_path / "corpus"), window=100, min_count=1)
+    assert graph.edges == 200 * 1000 - 200 * 201 // 2
+    assert sorted(graph.neighbours("person/N0500")["key"]) == [
+        f"person/{name}" for name in names[300:500] + names[501:701]
+    ]

@@ -43,11 +43,12 @@ def test_machine_step_with_fractional_attributes():
 def test_arrange_puts_each_cell_in_its_block():
     left, right = np.random.default_rng(0).integers(20, size=(2, 300), dtype=np.int32)
     tags, weight = np.arange(300, dtype=np.int32), (np.arange(300) >= 10).astype(np.float32)
-    cells, starts = factorize.arrange((left, right, tags, weight, weight), 4, 5)
+    cells, turn = np.empty(290, factorize.CELL), np.arange(16, dtype=np.uint32)[::-1].reshape(4, 4)
+    starts = factorize.arrange((left, right, tags, weight, weight), 5, turn, cells)
     factorize.shuffle_blocks(cells, starts, np.uint64(0))
     assert sorted(cells["context"]) == list(range(10, 300))
     assert (cells["left"] == (left % 4 * 5 + left // 4)[cells["context"]]).all()
-    assert (cells["left"] // 5 * 4 + cells["right"] // 5 == np.repeat(np.arange(16), np.diff(starts))).all()
+    assert (turn[cells["left"] // 5, cells["right"] // 5] == np.repeat(np.arange(16), np.diff(starts))).all()
 
 
 def test_merge_adds_weighted_changes_and_resets_the_copies():

@@ -202,3 +202,9 @@ def test_ctrl_c_ends_training(planted, request):
     threading.Timer(0.5, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
         replace(model, epochs=10**4).fit(planted, threads=2)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_many_attributes_in_a_row_do_not_overshoot_together(archived, seed):
+    counts = av.window_counts(archived.sentences(), ["pos", "entity"], min_count=2, min_weight=0.5)
+    assert av.Attr2Vec(dim=16, epochs=1).fit(counts, seed).history[0] < 2.5

@@ -9,7 +9,8 @@ import time
 import pytest
 
 import annovec as av
-from annovec.counts import window
+from annovec.counts import bands
+from annovec.io.spill import Column
 from annovec.pipeline.fitting import Fitted
 from annovec.pipeline.steps import values
 from annovec.runtime import parallel
@@ -42,13 +43,16 @@ def address(tmp_path):
 def work(folder, planted, monkeypatch):
     """Parse, count and train a grid, each in several jobs."""
     monkeypatch.setattr(shards, "SHARD_CHARACTERS", 200)
-    monkeypatch.setattr(window, "SHARD_PAIRS", 200_000)
+    monkeypatch.setattr(bands, "BAND_ROWS", 300)
     texts = [f"Barack Obama met Angela Merkel in Berlin to discuss {' '.join(words)}." for words in planted[:24]]
     corpus = av.annotate(texts, folder, workers=1)
     counts = av.window_counts(planted)
+    assert isinstance(counts.count, Column) == bool(parallel.scheduler())  # On a cluster, no process holds them all.
+    graph, arcs = av.entity_graph(corpus, min_count=1), av.dependency_counts(corpus, ["pos"], min_count=1)
+    others = graph.matrix.data.tobytes(), arcs.to_frame().to_dict()
     grid = [run.but(origin=folder.name) for run in Fitted(av.GloVe(dim=16, epochs=2), counts, range(2))]
     matrices = [vectors.matrix.tobytes() for vectors in values(grid)]
-    return list(corpus.sentences(entities=True)), counts.count.tobytes(), matrices
+    return list(corpus.sentences(entities=True)), counts.count[:].tobytes(), others, matrices
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_local_bits(address, tmp_path, planted, monkeypatch):

@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -101,3 +103,14 @@ def test_kind_takes_a_list():
     assert vectors.most_similar("cat", kind=["location", "person"])["key"].tolist() == ["person/Ann", "location/Rome"]
     with pytest.raises(InputError, match="No key has the kind 'people'"):
         vectors.most_similar("cat", kind=["person", "people"])
+
+
+def test_a_miss_seeks_its_suggestions_only_when_they_are_read(monkeypatch):
+    words = ["".join(letters) for letters in np.random.default_rng(0).choice(list("abelmkr"), size=(5000, 7))]
+    keys = [*set(words), "person/Angela_Merkel"]
+    vectors = Embeddings(keys, np.ones((len(keys), 2)))
+    with monkeypatch.context() as patch, pytest.raises(KeyError) as caught:
+        patch.delattr("difflib.get_close_matches")
+        vectors["Anglea Merkle"]
+    for error in (caught.value, pickle.loads(pickle.dumps(caught.value))):
+        assert "No vector for 'Anglea Merkle'. Nearest labels: Angela Merkel" in str(error)

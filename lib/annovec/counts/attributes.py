@@ -8,9 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from annovec.counts.rows import Counts
 from annovec.kernels.factorize import Contexts
-from annovec.kernels.tally import Rows
 from annovec.runtime.errors import InputError
 from annovec.text.corpus import Shard
 from annovec.text.selection import cell_values
@@ -64,32 +62,19 @@ class Attributes:
         if len(self.document_sets) * len(self.token_sets) ** 2 >= 2**63:
             raise InputError("These attributes have too many combinations to count. Use fewer at once.")
 
-    def counts(self, paired: Vocabulary, rows: Rows, min_weight: float) -> Counts:
-        """Make `Counts` from summed rows, and drop the attributes that no row uses.
+    def contexts(self, paired: Vocabulary, codes: np.ndarray, weights: np.ndarray) -> tuple[Vocabulary, Contexts]:
+        """`paired` and the attributes that are used, and the set of attributes for each of `codes`.
 
-        Each row's context must encode a sentence class and two token classes, as in `count_windows`.
+        A code holds a sentence class and two token classes, as in `count_windows`. `weights` is each one's total count.
         """
-        if min_weight:
-            keep = rows.weight >= min_weight - 1e-9
-            rows = Rows(*(column[keep] for column in rows))
-        if not len(rows.left):
-            raise InputError("There are no pairs to count: no two words that reach min_count occur together.")
-        count = rows.weight.astype(np.float32)
-        if not len(self.vocabulary):
-            return Counts(
-                paired, len(paired), rows.left.copy(), rows.right.copy(), np.zeros(len(count), np.int32), count
-            )
-        context, codes = pd.factorize(rows.context)
         size = len(self.token_sets)
         first, second = (_matrix(self.token_sets, self)[classes] for classes in (codes // size % size, codes % size))
         # An attribute that both words have is set to 1, as §3.1 says. The authors' code sets it to 2.
         sets = first.maximum(second) + _matrix(self.document_sets, self)[codes // size**2]
-        seen = np.ceil(sets.sign().T @ np.bincount(context, count)).astype(np.int64)
+        seen = np.ceil(sets.sign().T @ weights).astype(np.int64)
         used, variables = np.unique(sets.indices, return_inverse=True)
         vocabulary = paired + replace(self.vocabulary, counts=seen).take(used)
-        contexts = Contexts(sets.indptr.astype(np.int64), (variables + len(paired)).astype(np.int32), sets.data)
-        columns = rows.left.copy(), rows.right.copy(), context.astype(np.int32), count
-        return Counts(vocabulary, len(paired), *columns, contexts)
+        return vocabulary, Contexts(sets.indptr.astype(np.int64), (variables + len(paired)).astype(np.int32), sets.data)
 
 
 def _matrix(sets: list[dict[int, float]], attributes: Attributes) -> Any:

@@ -3,15 +3,18 @@
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from annovec.counts.attributes import Attributes
-from annovec.counts.rows import Counts, total
+from annovec.counts.bands import Band, band_edges, each_band, summed
+from annovec.counts.rows import Counts, collect
 from annovec.counts.window import check_count_settings
-from annovec.kernels.tally import Rows, sum_rows
+from annovec.io.spill import Scratch, Shelf
+from annovec.kernels.tally import Rows
 from annovec.runtime.errors import InputError
 from annovec.text.corpus import Corpus, shards
 from annovec.text.sentences import Numbering, any_token
@@ -39,10 +42,11 @@ def dependency_counts(
     parts, text = shards(corpus), corpus.sentences(stop_words=True)
     classes = Attributes.read(text, attributes)
     words, new_rows = text.frequent(max(min_count, 1))
-    labels, size = Numbering(), len(classes.token_sets)
+    labels, size, linked = Numbering(), len(classes.token_sets), 0
 
     def shard_rows() -> Iterator[Rows]:
         """Yield each shard's rows. For now `right` is the other word, and the label is `context % _LABELS`."""
+        nonlocal linked
         first = 0
         for shard, bits in zip(parts, text.kept, strict=True):
             table = shard.read("tokens", ["text", "dep", "head"])
@@ -60,32 +64,52 @@ def dependency_counts(
                 pair = classes.token_class[ends]
                 code = (code * size + pair.max(axis=0)) * size + pair.min(axis=0)
             left, right = new_rows[text.tokens[ends]]
-            yield sum_rows(Rows(left, right, code * _LABELS + label, np.ones(len(code))), len(words))
+            linked += len(code)
+            yield Rows(left, right, code * _LABELS + label, np.ones(len(code)))
 
     if len(classes.document_sets) * size**2 * _LABELS >= 2**63:
         raise InputError("These attributes have too many combinations to count. Use fewer at once.")
-    rows = total(shard_rows(), len(words))
-    if not len(rows.left):
-        raise InputError("There are no dependency arcs to count. Use a pipeline with a parser, or lower min_count.")
-    language = _language(parts[0].read("tokens", ["head"]))
+    with Scratch() as scratch:
+        bands = summed(shard_rows(), band_edges(2 * words.counts), scratch)
+        if not linked:
+            raise InputError("There are no dependency arcs to count. Use a pipeline with a parser, or lower min_count.")
+        _warn_of_labels(_language(parts[0].read("tokens", ["head"])), labels)
+        common = each_band(partial(_common_contexts, min_count), bands, scratch)
+        codes, seen = map(np.concatenate, zip(*common, strict=True))
+        order = np.argsort(-seen, kind="stable")
+        names = [name + inverse for name in labels.keys for inverse in ("", "-1")]
+        keys = [f"{words.keys[code // _LABELS]}/{names[code % _LABELS]}" for code in codes[order].tolist()]
+        contexts = replace(Vocabulary.of((f"context/{key}" for key in keys), seen[order]), labels=keys)
+        named = [partial(_with_contexts, band, codes[order], len(words)) for band in bands]
+        return collect(named, words + contexts, classes, min_weight)
+
+
+def _common_contexts(min_count: int, rows: Rows, _: Shelf) -> tuple[np.ndarray, np.ndarray]:
+    """The codes and counts of the contexts that name this band's words.
+
+    Each arc has a row for both its ends, so a context is as common as its word is with the inverse label.
+    """
+    codes, numbers = np.unique(rows.left.astype(np.int64) * _LABELS + (rows.context % _LABELS ^ 1), return_inverse=True)
+    seen = np.bincount(numbers, rows.weight).astype(np.int64)
+    return codes[seen >= min_count], seen[seen >= min_count]
+
+
+def _with_contexts(band: Band, codes: np.ndarray, first: int) -> Rows:
+    """The band's rows that have one of these contexts. `right` becomes the context's variable, counted from `first`."""
+    rows = band()
+    numbers = pd.Index(codes).get_indexer(rows.right.astype(np.int64) * _LABELS + rows.context % _LABELS)
+    keep = np.flatnonzero(numbers >= 0)
+    variables = (first + numbers[keep]).astype(np.int32)
+    return Rows(rows.left[keep], variables, rows.context[keep] // _LABELS, rows.weight[keep])
+
+
+def _warn_of_labels(language: str, labels: Numbering) -> None:
     if language != "en" and not any(label.startswith("prep_") for label in labels.keys):
         warnings.warn(
             f"The arcs of this pipeline ({language}) mark no preposition as English or Universal Dependencies do. "
             "The contexts keep its own labels, and no preposition is collapsed into one.",
-            stacklevel=2,
+            stacklevel=3,
         )
-    numbers, codes = pd.factorize(rows.right.astype(np.int64) * _LABELS + rows.context % _LABELS)
-    seen = np.bincount(numbers, rows.weight).astype(np.int64)
-    common = np.flatnonzero(seen >= min_count)
-    common = common[np.argsort(-seen[common], kind="stable")]
-    names = [name + inverse for name in labels.keys for inverse in ("", "-1")]
-    keys = [f"{words.keys[code // _LABELS]}/{names[code % _LABELS]}" for code in codes[common].tolist()]
-    contexts = replace(Vocabulary.of((f"context/{key}" for key in keys), seen[common]), labels=keys)
-    variable = np.full(len(codes), -1, np.int32)
-    variable[common] = len(words) + np.arange(len(common))
-    keep = variable[numbers] >= 0
-    rows = Rows(rows.left[keep], variable[numbers[keep]], rows.context[keep] // _LABELS, rows.weight[keep])
-    return classes.counts(words + contexts, rows, min_weight)
 
 
 def arcs(tokens: pa.Table, labels: Numbering) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -1,5 +1,6 @@
 """An undirected, weighted graph in CSR arrays, and its exchange with networkx."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,6 +9,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from annovec.io.spill import Piece
+from annovec.kernels import tally
+from annovec.runtime import checks
 from annovec.runtime.errors import InputError
 from annovec.vectors.lookup import Lookup
 from annovec.vectors.summary import summary_html
@@ -28,14 +32,28 @@ class Graph:
             ends = vocabulary.keys[first[bad[0]]], vocabulary.keys[second[bad[0]]]
             raise InputError(f"The edge {ends} has weight {weights[bad[0]]}. Weights must be finite and not negative.")
         keep = (first != second) & (weights > 0)
-        if not keep.any():
+        high, low = (pick(first[keep], second[keep]).astype(np.int32) for pick in (np.maximum, np.minimum))
+        rows = tally.Rows(high, low, np.zeros(keep.sum(), np.int64), weights[keep].astype(np.float64))
+        left, right, _, sums = tally.sum_rows(rows, len(vocabulary)) if keep.any() else rows
+        return cls.from_parts(vocabulary, [(left, right, sums)])
+
+    @classmethod
+    def from_parts(cls, vocabulary: Vocabulary, parts: Sequence[tuple[Piece, ...]]) -> "Graph":
+        """Each part holds the two ends and the weights of some edges. No edge may occur twice, in either direction."""
+        degrees = np.zeros(len(vocabulary), np.int64)
+        for ends in (np.asarray(piece) for part in parts for piece in part[:2]):
+            np.add.at(degrees, ends, 1)
+        if not (size := int(degrees.sum())):
             raise InputError("The graph has no edges, so there are no pairs to train on.")
-        first, second = first[keep], second[keep]
-        linked = np.zeros(len(vocabulary), bool)
-        linked[first] = linked[second] = True
-        new_rows, size = (np.cumsum(linked) - 1).astype(np.int32), int(linked.sum())
-        half = sparse.csr_array((weights[keep].astype(np.float64), (new_rows[first], new_rows[second])), (size, size))
-        return cls(vocabulary.take(np.flatnonzero(linked)), (half + half.T).tocsr())
+        checks.fits_in_memory("The graph", 12 * size, "Raise min_count or min_weight.")
+        linked, index = np.flatnonzero(degrees), np.int32 if size < 2**31 else np.int64
+        new_rows, starts = np.cumsum(degrees > 0) - 1, np.append(0, np.cumsum(degrees[linked])).astype(index)
+        columns, weights, free = np.empty(size, index), np.empty(size), starts.copy()
+        for part in parts:
+            tally.place_edges(*map(np.asarray, part), new_rows, free, columns, weights)
+        matrix = sparse.csr_array((weights, columns, starts), (len(linked), len(linked)))
+        matrix.sort_indices()
+        return cls(vocabulary.take(linked), matrix)
 
     @classmethod
     def from_networkx(cls, graph: Any, weight: str = "weight") -> "Graph":

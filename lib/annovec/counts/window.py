@@ -1,17 +1,17 @@
 """Window counts with 1/distance decay: the linear bag of words of GloVe and attr2vec."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 import numpy as np
 
 from annovec.counts.attributes import Attributes
-from annovec.counts.rows import Counts, total
-from annovec.kernels.tally import Rows, count_windows, empty_rows
+from annovec.counts.bands import Band, band_edges, room
+from annovec.counts.rows import Counts, collect
+from annovec.io.spill import Piece, Scratch
+from annovec.kernels import tally
 from annovec.runtime import checks
-from annovec.runtime.parallel import spread
 from annovec.text.sentences import Sentences, as_sentences
-
-SHARD_PAIRS = 40_000_000
 
 
 def window_counts(
@@ -35,8 +35,9 @@ def window_counts(
     text = as_sentences(sentences)
     classes = Attributes.read(text, attributes)
     vocabulary, new_rows = text.frequent(max(min_count, 1))
-    rows = pair_rows(text, new_rows, 1 / np.arange(1, window + 1), classes, threads)
-    return classes.counts(vocabulary, rows, min_weight)
+    with Scratch() as scratch:
+        _, bands = window_bands(text, new_rows, 1 / np.arange(1, window + 1), classes, scratch)
+        return collect(bands, vocabulary, classes, min_weight, threads)
 
 
 def check_count_settings(window: int, min_count: int, min_weight: float) -> None:
@@ -45,29 +46,31 @@ def check_count_settings(window: int, min_count: int, min_weight: float) -> None
     checks.number("min_weight", min_weight, zero=True)
 
 
-def pair_rows(
-    text: Sentences, new_rows: np.ndarray, decay: np.ndarray, classes: Attributes, threads: int | None
-) -> Rows:
-    """Count pairs shard by shard. The shards depend only on the text, so any number of threads gives the same sums."""
-    jobs = []
-    for first, stop in text.stretches(SHARD_PAIRS // min(len(decay), 20)):
-        offsets = text.offsets[first : stop + 1]
-        span = slice(offsets[0], offsets[-1])
-        kinds = classes.token_class[span], classes.sentence_class[first:stop], len(classes.token_sets)
-        jobs.append((text.tokens[span], offsets, new_rows, decay, kinds))
-    return total(spread(_count_shard, jobs, "Counting", workers=threads, threads=True), int(new_rows.max()) + 1)
+def window_bands(
+    text: Sentences, new_rows: np.ndarray, decay: np.ndarray, classes: Attributes, scratch: Scratch
+) -> tuple[list[tuple[int, int]], list[Band]]:
+    """The ranges of `new_rows`, and the band of each. A pair's weights are added in the order of the text."""
+    words = np.empty(len(text.tokens) + 1, np.int32)
+    offsets = tally.renumber(text.tokens, text.offsets, new_rows, words)
+    words, size = words[: offsets[-1]], len(classes.token_sets)
+    word_class = classes.token_class[(new_rows >= 0)[text.tokens]] if size > 1 else np.zeros(1, np.int32)
+    seen = np.zeros(int(new_rows.max()) + 1, np.int64)
+    np.add.at(seen, words, 1)
+    # A word has no more rows than neighbours, nor more than one for each earlier word and context.
+    neighbours = min(2 * len(decay), int(np.diff(offsets).max())) * seen
+    bounds = np.minimum(neighbours, np.arange(1.0, len(seen) + 1) * size**2 * len(classes.document_sets))
+    edges = band_edges(bounds + seen)
+    shelf = scratch.shelf(np.inf if room(len(edges)) else 0)  # The workers of a cluster read the text from files.
+    arrays = shelf.keep(words, offsets, word_class, classes.sentence_class)
+    return edges, [
+        partial(_count_band, arrays, size, first, seen[first:stop], decay.copy(), int(bounds[first:stop].sum()))
+        for first, stop in edges
+    ]
 
 
-def _count_shard(
-    tokens: np.ndarray, offsets: np.ndarray, new_rows: np.ndarray, decay: np.ndarray, kinds: tuple
-) -> Rows:
-    words = new_rows[tokens]
-    kept = np.flatnonzero(words >= 0)
-    token_class, sentence_class, size = kinds
-    classes = token_class[kept] if size > 1 else np.empty(0, np.int32), sentence_class.copy(), size
-    starts = np.searchsorted(kept, offsets - offsets[0])
-    lengths = np.diff(starts)
-    reach = np.minimum(lengths, len(decay))
+def _count_band(
+    arrays: tuple[Piece, ...], size: int, first: int, seen: np.ndarray, decay: np.ndarray, most: int
+) -> tally.Rows:
     # Allocate with NumPy, which unlike Numba asks for huge pages. Pages that are never written take no memory.
-    out = empty_rows.py_func(int((reach * lengths - reach * (reach + 1) // 2).sum()))
-    return count_windows(words[kept], starts, int(new_rows.max()) + 1, decay.copy(), classes, out)
+    out = tally.empty_rows.py_func(most + 1)
+    return tally.count_windows(tally.Text(*map(np.asarray, arrays)), size, first, seen, decay, out)

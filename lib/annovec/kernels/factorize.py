@@ -108,28 +108,31 @@ def machine(
 
 
 @kernel
-def arrange(columns: tuple, parts: int, part_size: int) -> tuple[np.ndarray, np.ndarray]:
-    """Make cells from their five columns, block after block. Leave out those of weight 0.
+def arrange(columns: tuple, part_size: int, turn: np.ndarray, cells: np.ndarray) -> np.ndarray:
+    """Fill `cells` from their five columns, block after block, and return where each starts. Weight 0 is left out.
 
-    Within a block they keep their order, so the cells of one word follow each other while its row is in the cache.
-    Variable v moves to row `v % parts * part_size + v // parts`, so each part is one stretch of memory.
+    The block of parts a and b comes `turn[a, b]`-th. Within a block the cells keep their order, so those of one word
+    follow each other while its row is in the cache. Variable v moves to row `v % parts * part_size + v // parts`, so
+    each part is one stretch of memory.
     """
     left, right, context, target, weight = columns
-    part = (np.arange(parts * part_size) % parts).astype(np.int32)
+    parts = len(turn)
+    part = (np.arange(parts * part_size) % parts).astype(np.uint32)
     row = (part * part_size + np.arange(parts * part_size) // parts).astype(np.int32)
     starts = np.zeros(parts * parts + 1, np.int64)
     for at in range(len(left)):
-        starts[part[left[at]] * parts + part[right[at]] + 1] += weight[at] > 0
+        starts[turn[part[np.uint32(left[at])], part[np.uint32(right[at])]] + np.uint32(1)] += weight[at] > 0
     starts = np.cumsum(starts)
-    cells, places = np.empty(starts[-1], CELL), starts.copy()
+    places = starts.astype(np.uint64)
     for at in range(len(left)):
         if weight[at] > 0:
-            block = part[left[at]] * parts + part[right[at]]
+            i, j = np.uint32(left[at]), np.uint32(right[at])
+            block = turn[part[i], part[j]]
             cell = cells[places[block]]
-            cell.left, cell.right, cell.context = row[left[at]], row[right[at]], context[at]
+            cell.left, cell.right, cell.context = row[i], row[j], context[at]
             cell.target, cell.weight = target[at], weight[at]
-            places[block] += 1
-    return cells, starts
+            places[block] += np.uint64(1)
+    return starts
 
 
 @kernel

@@ -12,6 +12,10 @@ from annovec.models.blocks import Blocks, check_least_squares
 from annovec.models.training import Training
 from annovec.vectors.embeddings import Embeddings
 
+FIRST_BIAS_SQUARES = 100
+"""The first AdaGrad sum of an attribute's bias. From 1, as for a word, each of a row's biases would correct the whole
+miss by itself, and with several attributes they would overshoot together."""
+
 
 @dataclass(frozen=True)
 class Attr2Vec:
@@ -43,13 +47,14 @@ class Attr2Vec:
         copies = factors.vectors[blocks.size :]
         biases = factors.biases[blocks.size :].reshape(blocks.threads, attributes, 2)
         simd.matrix(factors.squares)[blocks.size :] = np.tile(first_squares(counts), blocks.threads)[:, None]
+        biases[..., 1] = FIRST_BIAS_SQUARES
         agreed = copies[:attributes].copy()
         copies.reshape(blocks.threads, attributes)[:] = agreed
         shifts = [blocks.size - counts.paired + thread * attributes for thread in range(blocks.threads)]
         rate = np.float32(self.learning_rate)
 
-        def task(shift: int, spans: np.ndarray) -> float:
-            return factorize.machine(factors, counts.contexts, shift, blocks.cells, spans, rate)
+        def task(shift: int, own: tuple[np.ndarray, np.ndarray]) -> float:
+            return factorize.machine(factors, counts.contexts, shift, *own, rate)
 
         def epoch(_: int) -> Iterator[tuple[float, int, float]]:
             for work, cells in blocks.rounds():
@@ -60,7 +65,7 @@ class Attr2Vec:
                     weights = moved / np.maximum(moved.sum(axis=0), 1)
                     merge_copies(agreed, copies, weights, 0, attributes)
                     biases[..., 0] = before[0, :, 0] + (weights * (biases - before)[..., 0]).sum(axis=0)
-                yield loss, cells, cells / len(blocks.cells)
+                yield loss, cells, cells / blocks.cells
 
         training.run(epoch, [factors.vectors])
         rows = np.concatenate([blocks.rows, blocks.size + np.arange(attributes)])
@@ -73,5 +78,8 @@ def first_squares(counts: Counts) -> np.ndarray:
     A tag occurs in a large share of all rows. With steps as large as a word's, its vector never settles or may diverge.
     """
     offsets, variables, _ = counts.contexts
-    rows = np.repeat(np.bincount(counts.context, minlength=len(offsets) - 1), np.diff(offsets))
+    by_context = np.zeros(len(offsets) - 1, np.int64)
+    for first in range(0, len(counts), 1 << 20):
+        np.add.at(by_context, counts.context[first : first + (1 << 20)], 1)
+    rows = np.repeat(by_context, np.diff(offsets))
     return 1 + np.bincount(variables, rows, len(counts.vocabulary))[counts.paired :] / 100

@@ -42,14 +42,11 @@ class GloVe:
         sides = list(zip(tables, reversed(tables), strict=True))
         rate = np.float32(self.learning_rate)
 
-        def task(words: factorize.Factors, contexts: factorize.Factors, spans: np.ndarray) -> float:
-            return factorize.glove(words, contexts, blocks.cells, spans, rate)
-
         def epoch(_: int) -> Iterator[tuple[float, int, float]]:
             for rounds in zip(*(blocks.rounds() for _ in sides), strict=True):
                 for side, (work, cells) in zip(sides, rounds, strict=True):
-                    loss = sum(training.each(task, [(*side, spans) for spans in work]))
-                    yield loss, cells, cells / (len(sides) * len(blocks.cells))
+                    loss = sum(training.each(factorize.glove, [(*side, *own, rate) for own in work]))
+                    yield loss, cells, cells / (len(sides) * blocks.cells)
 
         training.run(epoch, [table.vectors for table in tables])
         total = np.sum([simd.matrix(table.vectors)[blocks.rows] for table in tables], axis=0)

@@ -4,6 +4,7 @@ For each chunk of pairs, the rows are split at random into parts. A thread train
 sources and one part of the targets, and draws its noise from that part of the targets. Then the threads change parts.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -18,6 +19,10 @@ CHUNK = 400_000
 OPENING = 30_000
 """How many pairs are trained on one thread at the start. The first steps set a direction that all vectors share. Parts
 trained separately would each set their own, and a vector would show its first part for many epochs."""
+FEW_PAIRS = 4_000
+"""A thread should train at least this many pairs before it has to wait for the others."""
+_FEWEST_SPLITS = 20
+"""A run splits its rows at least this often. With few splits, the vectors show which parts they were in."""
 _SMALLEST_PART = 32
 
 
@@ -35,14 +40,22 @@ def noise_table(weights: np.ndarray) -> np.ndarray:
 
 
 class PairTrainer:
-    """`noise` is each row's weight in the draw of negatives. Put the commonest rows first, to balance the parts."""
+    """`noise` is each row's weight in the draw of negatives. Put the commonest rows first, to balance the parts.
 
-    def __init__(self, training: Training, inputs: np.ndarray, outputs: np.ndarray, noise: np.ndarray) -> None:
+    The whole run has about `pairs` pairs. That decides on how many `threads` it trains, and each one's `chunk` of pairs.
+    """
+
+    def __init__(
+        self, training: Training, inputs: np.ndarray, outputs: np.ndarray, noise: np.ndarray, pairs: float
+    ) -> None:
         self.training, self.inputs, self.outputs = training, inputs, outputs
         self.noise = noise / noise.sum()
         tied = inputs is outputs
         parts_each = 2 if tied else 1
-        self.threads = max(1, min(training.threads, len(outputs) // (parts_each * _SMALLEST_PART)))
+        few = FEW_PAIRS * parts_each
+        fed = min(math.isqrt(int(pairs / (_FEWEST_SPLITS * few))), CHUNK // few)
+        self.threads = max(1, min(training.threads, fed, len(outputs) // (parts_each * _SMALLEST_PART)))
+        self.chunk = CHUNK if self.threads == 1 else min(CHUNK, pairs / (_FEWEST_SPLITS * self.threads))
         self.parts = 1 if self.threads == 1 else parts_each * self.threads
         self._rounds = schedule(self.parts, tied)
         self._scratch = [contrast.scratch(training.model.dim, training.model.negatives) for _ in range(self.threads)]

@@ -37,7 +37,8 @@ class Training:
         checks.whole("threads", self.threads, most=1024)
         self.random = np.random.default_rng(seed)
         self.history: list[float] = []
-        self._pool: ThreadPoolExecutor | None = None
+        self._hands = min(self.threads, cores())
+        self._pool = ThreadPoolExecutor(self._hands)  # Its threads start when needed, and end with this object.
 
     def reserve(self, rows: int, other_bytes: float = 0) -> None:
         """Raise an error, before anything is allocated, if `rows` vectors and `other_bytes` exceed the memory."""
@@ -56,18 +57,29 @@ class Training:
         return self.random.integers(2**64, dtype=np.uint64)
 
     def each(self, work: Callable[..., Any], jobs: Sequence[tuple[Any, ...]]) -> list[Any]:
-        """Run `work(*job)` for all jobs at once, and wait for them."""
-        if self._pool is None:
-            return [work(*job) for job in jobs]
-        others = [self._pool.submit(work, *job) for job in jobs[1:]]
-        return [work(*jobs[0]), *(future.result() for future in others)]
+        """Run `work(*job)` for all jobs, on no more threads than there are cores, and wait for them."""
+        hands = min(self._hands, len(jobs))
+
+        def share(hand: int) -> list[Any]:
+            return [work(*job) for job in jobs[hand::hands]]
+
+        others = [self._pool.submit(share, hand) for hand in range(1, hands)]
+        shares = [share(0), *(future.result() for future in others)]
+        return [shares[at % hands][at // hands] for at in range(len(jobs))]
+
+    def ahead(self, work: Callable[..., Any], jobs: Sequence[tuple[Any, ...]]) -> Iterator[Any]:
+        """Yield `work(*job)` for each job. While the caller uses one result, a spare thread works on the next."""
+        coming = None
+        for at, job in enumerate(jobs):
+            result = coming.result() if coming else work(*job)
+            coming = self._pool.submit(work, *jobs[at + 1]) if self._hands > 1 and at + 1 < len(jobs) else None
+            yield result
 
     def run(self, epoch: Callable[[int], Iterator[tuple[float, int, float]]], tables: Iterable[np.ndarray]) -> None:
         """Run all epochs. `epoch(e)` yields each step's summed loss, number of examples and share of the epoch."""
         name, epochs = type(self.model).__name__, self.model.epochs
-        with progress(epochs, name, "epoch") as bar, ThreadPoolExecutor(max(1, self.threads - 1)) as pool:
+        with progress(epochs, name, "epoch") as bar:
             bar.bar_format = "{l_bar}{bar}| {n:.1f}/{total} epochs [{elapsed}<{remaining}{postfix}]"
-            self._pool = pool if self.threads > 1 else None
             for at in range(epochs):
                 total, seen = 0.0, 0
                 for loss, examples, share in epoch(at):
@@ -82,7 +94,6 @@ class Training:
                     )
                 self.history.append(total / seen if seen else math.nan)
                 bar.set_postfix(loss=f"{self.history[-1]:.4f}", refresh=False)
-        self._pool = None
 
     def result(self, vocabulary: Vocabulary, matrix: np.ndarray) -> Embeddings:
         settings = {k: v.item() if isinstance(v, np.generic) else v for k, v in asdict(self.model).items()}

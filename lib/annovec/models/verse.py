@@ -11,7 +11,7 @@ from annovec.counts.graph import Graph, as_graph
 from annovec.kernels import simd
 from annovec.kernels.examples import walk
 from annovec.models.deepwalk import edge_tables
-from annovec.models.pair_trainer import CHUNK, PairTrainer
+from annovec.models.pair_trainer import PairTrainer
 from annovec.models.training import Training
 from annovec.models.word2vec import check_sampling
 from annovec.runtime import checks
@@ -46,11 +46,11 @@ class Verse:
         nodes = len(graph)
         training.reserve(3 * nodes, 12 * graph.matrix.nnz)
         vectors = training.random_table(nodes, 0.5)
-        trainer = PairTrainer(training, vectors, vectors, np.ones(nodes))
+        trainer = PairTrainer(training, vectors, vectors, np.ones(nodes), self.steps * nodes)
         tables = edge_tables(graph, graph.matrix.data if self.weighted else np.ones_like(graph.matrix.data))
         shifts = math.log(nodes), math.log(nodes / self.negatives)
         samples = self.steps * nodes / (self.epochs * trainer.threads)
-        chunks = math.ceil(samples / CHUNK)
+        chunks = math.ceil(samples / trainer.chunk)
 
         def epoch(at: int) -> Iterator[tuple[float, int, float]]:
             for chunk in range(at * chunks, (at + 1) * chunks):

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from annovec.kernels import contrast, examples, simd
-from annovec.kernels.merge import merge_copies
-from annovec.models.pair_trainer import CHUNK, PairTrainer, batch_size, noise_table
+from annovec.models.pair_trainer import PairTrainer, batch_size, noise_table
 from annovec.models.training import Training, check_basics
 from annovec.runtime import checks
 from annovec.runtime.errors import InputError
@@ -19,6 +18,7 @@ from annovec.vectors.embeddings import Embeddings
 LONGEST_SENTENCE = 5_000
 """A longer sentence is trained in pieces. Every token is trained; only the windows across a cut are shorter."""
 _STRETCH = 500
+_BAGS = 50_000
 _FINAL_RATE = 0.004
 _NEVER_THINNED = 10
 """A word that occurs at most this often is never subsampled. Otherwise every word of a tiny text would be."""
@@ -87,6 +87,8 @@ class Reader:
         self._text = examples.Text(sentences.tokens, offsets, rows, (keep * (rows >= 0) * 2.0**32).astype(np.uint64))
         # A dot product here would wake BLAS's threads, which then keep the cores busy for a tenth of a second.
         self.pairs_per_token = min(window + 1, max(1.0, float((lengths * (lengths - 1.0)).sum()) / self._size))
+        kept = float((keep * (rows >= 0) * sentences.vocabulary.counts).sum())
+        self.pairs_in_all = training.model.epochs * self.pairs_per_token * kept
 
     def chunks(self, epoch: int, threads: int, tokens: float) -> Iterator[tuple[list, tuple[float, float], float]]:
         """Yield each chunk's jobs, its first and last learning rate, and its share of the epoch.
@@ -125,10 +127,10 @@ def train_skipgram(training: Training, reader: Reader) -> tuple[np.ndarray, np.n
     size, dim = len(reader.vocabulary), training.model.dim
     training.reserve(4 * size)
     inputs, outputs = training.random_table(size, 1 / dim), simd.table(size, dim)
-    trainer = PairTrainer(training, inputs, outputs, reader.noise)
+    trainer = PairTrainer(training, inputs, outputs, reader.noise, reader.pairs_in_all)
 
     def epoch(at: int) -> Iterator[tuple[float, int, float]]:
-        for jobs, rates, share in reader.chunks(at, trainer.threads, CHUNK / reader.pairs_per_token):
+        for jobs, rates, share in reader.chunks(at, trainer.threads, trainer.chunk / reader.pairs_per_token):
             yield *trainer.train(reader.pairs, jobs, rates), share
 
     training.run(epoch, [inputs, outputs])
@@ -136,45 +138,25 @@ def train_skipgram(training: Training, reader: Reader) -> tuple[np.ndarray, np.n
 
 
 def train_cbow(training: Training, reader: Reader) -> tuple[np.ndarray, np.ndarray]:
-    """Train CBOW. A window touches rows all over the table, so threads train their own copies and merge them often."""
+    """Train CBOW on one thread, while another draws the next windows.
+
+    A window writes to rows all over the table, so threads cannot keep to rows of their own. They could train copies and
+    merge them, but that spoils the vectors unless it is done so often that nothing is gained.
+    """
     size, model = len(reader.vocabulary), training.model
-    tokens = min(max(30_000, 3 * size), 500_000)
-    threads = max(1, min(training.threads, int(reader.vocabulary.counts.sum()) // tokens))
-    training.reserve(2 * size * (threads + 2))
-    agreed = np.concatenate([training.random_table(size, 1 / model.dim), simd.table(size, model.dim)])
-    copies = simd.table(threads * len(agreed), model.dim)
-    copies.reshape(threads, -1)[:] = agreed
-    tables = copies.reshape(threads, 2, size)
-    scratch = [(simd.table(simd.LANES, model.dim), contrast.scratch(model.dim, model.negatives)) for _ in tables]
+    training.reserve(4 * size)
+    inputs, outputs = training.random_table(size, 1 / model.dim), simd.table(size, model.dim)
+    changes, work = simd.table(simd.LANES, model.dim), contrast.scratch(model.dim, model.negatives)
     share = reader.noise / reader.noise.sum()
     noise = noise_table(share)
-    frequency = reader.vocabulary.counts / reader.vocabulary.counts.sum()
-    visits = tokens * np.concatenate([frequency, frequency + share])
-    edges = np.linspace(0, len(agreed), threads + 1, dtype=int).tolist()
-
-    def task(thread: int, rate: float, job: tuple, state: np.uint64) -> tuple[float, int]:
-        windows, (changes, work) = reader.windows(*job), scratch[thread]
-        step = contrast.Step(rate, batch_size(rate, model.negatives, share.max()))
-        return contrast.train_bags(*tables[thread], changes, windows, noise, work, step, state), len(windows[1])
 
     def epoch(at: int) -> Iterator[tuple[float, int, float]]:
-        for jobs, rates, done in reader.chunks(at, threads, tokens):
-            rate = sum(rates) / 2
-            results = training.each(task, [(thread, rate, job, training.state()) for thread, job in enumerate(jobs)])
-            if threads > 1:
-                weights = np.tile(_merge_weights(rate * visits, threads), (threads, 1))
-                spans = zip(edges, edges[1:], strict=False)
-                training.each(merge_copies, [(agreed, copies, weights, *span) for span in spans])
-            yield sum(loss for loss, _ in results), sum(count for _, count in results), done
+        chunks = list(reader.chunks(at, 1, _BAGS))
+        drawn = training.ahead(reader.windows, [job for (job,), _, _ in chunks])
+        for windows, (_, rates, done) in zip(drawn, chunks, strict=True):
+            step = contrast.Step(rate := sum(rates) / 2, batch_size(rate, model.negatives, share.max()))
+            loss = contrast.train_bags(inputs, outputs, changes, windows, noise, work, step, training.state())
+            yield loss, len(windows[1]), done
 
-    training.run(epoch, list(tables[0]))
-    return simd.matrix(tables[0, 0]), simd.matrix(tables[0, 1])
-
-
-def _merge_weights(pull: np.ndarray, copies: int) -> np.ndarray:
-    """The weight that each copy's change to a row gets when the copies are merged.
-
-    If one copy moves a row 1 - e^-pull of the way to its goal, the text of all copies would move it 1 - e^-(copies ·
-    pull). So the changes are summed for a rare word, and averaged for a common one, which has converged in every copy.
-    """
-    return (np.expm1(-copies * pull) / (copies * np.expm1(-pull))).astype(np.float32)
+    training.run(epoch, [inputs, outputs])
+    return simd.matrix(inputs), simd.matrix(outputs)

@@ -2,6 +2,8 @@
 
 import difflib
 import math
+import os
+import re
 from collections.abc import Collection
 from numbers import Integral, Real
 from typing import Any
@@ -36,6 +38,18 @@ def hint(name: Any, names: Collection[str]) -> str:
     return "".join(f" Did you mean {close!r}?" for close in difflib.get_close_matches(str(name), names, n=1))
 
 
+def memory() -> float:
+    """The bytes that annovec may use: the gigabytes in ANNOVEC_MEMORY, or else all that the machine has."""
+    if not (given := os.environ.get("ANNOVEC_MEMORY")):
+        return psutil.virtual_memory().total
+    if not re.fullmatch(r"\d*\.?\d+", given) or not float(given):
+        raise InputError(f"ANNOVEC_MEMORY must be a number of gigabytes above 0, such as 0.8 or 16, not {given!r}.")
+    return float(given) * 1e9
+
+
 def fits_in_memory(what: str, size: float, remedy: str) -> None:
-    if size > (total := psutil.virtual_memory().total):
-        raise InputError(f"{what} would need {size / 1e9:,.1f} GB of memory, of {total / 1e9:,.1f} GB here. {remedy}")
+    if size > (total := memory()):
+        where = "in ANNOVEC_MEMORY" if os.environ.get("ANNOVEC_MEMORY") else "here"
+        raise InputError(
+            f"{what} would need {size / 1e9:,.1f} GB of memory, of {total / 1e9:,.1f} GB {where}. {remedy}"
+        )

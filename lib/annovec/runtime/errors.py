@@ -1,5 +1,9 @@
 """The errors that a user can put right. The command line and Jupyter show their message without a traceback."""
 
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
 
 class InputError(ValueError):
     """A file, an argument or a setting is wrong. The message names the cause and the remedy."""
@@ -9,10 +13,20 @@ class InputError(ValueError):
 
 
 class UnknownNameError(InputError, KeyError):
-    """A word or a name was looked up, and is not there."""
+    """A word or a name was looked up, and is not there. `hint` is called only if the message is read."""
+
+    def __init__(self, message: str, hint: Callable[[], str] = str) -> None:
+        super().__init__(message)
+        self._hint = cache(hint)
 
     def __str__(self) -> str:
-        return str(self.args[0])
+        return f"{self.args[0]}{self._hint()}"
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({str(self)!r})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (str(self),)
 
 
 class DivergenceError(InputError):

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from annovec.runtime.errors import InputError, UnknownNameError
 from annovec.vectors.vocabulary import ENTITY_KINDS, TERM, Vocabulary, lookup_key
@@ -14,6 +16,7 @@ STRAY = 10
 """A spelling is taken for a slip if another reading of it is this many times as common."""
 WORD = f"{TERM}/"
 """The prefix that asks for the word, where a name is spelt alike."""
+_SHORTLIST = 1000
 
 Kinds = str | Iterable[str] | None
 
@@ -58,10 +61,19 @@ class Lookup:
 
     def missing(self, name: str, lack: str) -> UnknownNameError:
         """An error that opens with `lack` and lists the labels that are spelt most like `name`."""
-        folded, counts = self._names[1], self.vocabulary.counts
-        close = difflib.get_close_matches(lookup_key(name), folded, n=5, cutoff=0.5)
+        return UnknownNameError(f"{lack} {name!r}.", lambda: self._nearest_labels(lookup_key(name)))
+
+    def _nearest_labels(self, name: str) -> str:
+        """difflib is slow, so it reads only the names that share the most pairs of letters with this one."""
+        folded, counts, names = self._names[1], self.vocabulary.counts, self._spellings
+        if len(names) > _SHORTLIST:
+            pairs = list(dict.fromkeys(name[at : at + 2] for at in range(len(name))))[:20]
+            shared = sum((pc.match_substring(names, pair).to_numpy(False) for pair in pairs), np.zeros(len(names)))
+            likeness = shared / (pc.utf8_length(names).to_numpy() + len(name) + 1)
+            names = names.take(np.argpartition(-likeness, _SHORTLIST)[:_SHORTLIST])
+        close = difflib.get_close_matches(name, names.to_pylist(), n=5, cutoff=0.5)
         labels = dict.fromkeys(self.vocabulary.labels[max(folded[one], key=counts.__getitem__)] for one in close)
-        return UnknownNameError(f"{lack} {name!r}." + (f" Nearest labels: {', '.join(labels)}." if labels else ""))
+        return f" Nearest labels: {', '.join(labels)}." if labels else ""
 
     def of_kind(self, kind: Kinds) -> np.ndarray:
         """Whether each key has this kind, or one of these."""
@@ -73,6 +85,10 @@ class Lookup:
             if one not in (*names, TERM, *ENTITY_KINDS):
                 raise InputError(f"No key has the kind {one!r}. The kinds here are: {', '.join(names)}.")
         return np.array([name in asked for name in names], bool)[codes]
+
+    @cached_property
+    def _spellings(self) -> pa.Array:
+        return pa.array(list(self._names[1]), pa.large_string())
 
     @cached_property
     def _kinds(self) -> tuple[list[str], np.ndarray]:

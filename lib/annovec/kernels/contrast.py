@@ -25,6 +25,8 @@ SOURCES, TARGETS, NOISE = 0, LANES, 2 * LANES
 """A batch is one array of row numbers. These are the offsets of its sources, targets and noise vectors."""
 _SHARING = 4
 """How many consecutive batches share one draw of noise. Noise rows are the ones that miss the cache."""
+_FACTORS = 8
+"""How many noise terms share a logarithm. Their product overflows only once their loss has passed 88."""
 
 
 class Step(NamedTuple):
@@ -80,7 +82,8 @@ def contrast(inputs: np.ndarray, outputs: np.ndarray, work: Scratch, turn: int, 
     for pair in range(size):
         slopes[negatives]["row"][pair] = dot(load(sources, pair), load(outputs, batches[turn, TARGETS + pair]))
     for k in range(negatives):
-        prefetch(outputs, batches[coming, NOISE + k])
+        if batches[coming, NOISE + k] != batches[turn, NOISE + k]:
+            prefetch(outputs, batches[coming, NOISE + k])
         store(slopes, k, dots(load(outputs, batches[turn, NOISE + k]), sources))
 
     # 2. The loss and the slopes, for all pairs at once: each value here is a row with one number for each pair.
@@ -88,9 +91,12 @@ def contrast(inputs: np.ndarray, outputs: np.ndarray, work: Scratch, turn: int, 
     loss = softplus(minus_s)  # -log σ(s)
     g = scaled_sigmoid(step.rate * used, minus_s)  # rate σ(-s)
     store(slopes, negatives, g)
+    product = 0 * used + 1
     for k in range(negatives):
         s_k = load(slopes, k) - step.noise_shift
-        loss += step.weight * softplus(s_k)  # -weight log σ(-s_k)
+        product *= 1 + exp(s_k)  # 1 / σ(-s_k). One logarithm serves several of these.
+        if k % _FACTORS == _FACTORS - 1 or k == negatives - 1:
+            loss, product = loss + step.weight * log(product), 0 * used + 1  # -weight Σ log σ(-s_k)
         g_k = scaled_sigmoid(-step.rate * step.weight * used, s_k)  # -rate weight σ(s_k)
         store(slopes, k, g_k)
 

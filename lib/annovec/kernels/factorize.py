@@ -10,7 +10,7 @@ import numpy as np
 
 from annovec.kernels.jit import kernel
 from annovec.kernels.random import advance, below
-from annovec.kernels.simd import descend, dot, load, prefetch
+from annovec.kernels.simd import descend, dot, load, prefetch, rsqrt, store
 
 CELL = np.dtype([("left", "i4"), ("right", "i4"), ("context", "i4"), ("target", "f4"), ("weight", "f4")])
 """One row of the data: two variables, the number of its set of attributes, log y and f(y)."""
@@ -40,27 +40,39 @@ def glove(words: Factors, contexts: Factors, cells: np.ndarray, spans: np.ndarra
     """
     left_vectors, left_squares, left_biases = words
     right_vectors, right_squares, right_biases = contexts
-    loss = 0.0
+    loss, fetched = 0.0, -1
     for span in range(len(spans)):
-        for at in range(spans[span, 0], spans[span, 1]):
-            cell, later = cells[np.uint64(at)], cells[np.uint64(min(at + _AHEAD, len(cells) - 1))]
-            prefetch(left_vectors, later.left)
-            prefetch(right_vectors, later.right)
-            prefetch(left_squares, later.left)
-            prefetch(right_squares, later.right)
-            i, j = np.uint64(cell.left), np.uint64(cell.right)
-            left, right = load(left_vectors, i), load(right_vectors, j)
-            miss = dot(left, right) + left_biases[i, 0] + right_biases[j, 0] - cell.target  # score - log y
-            slope = cell.weight * miss  # the derivative of ½ f(y) (score - log y)² by the score
-            loss += slope * miss
+        at, stop = spans[span, 0], spans[span, 1]
+        while at < stop:
+            # The cells of one word i follow each other, so its rows stay in registers until the word changes.
+            i = np.uint64(cells[at].left)
+            left, squares = load(left_vectors, i), load(left_squares, i)
+            bias, bias_squares = left_biases[i, 0], left_biases[i, 1]
+            while at < stop and cells[np.uint64(at)].left == np.int64(i):
+                cell, later = cells[np.uint64(at)], cells[np.uint64(min(at + _AHEAD, len(cells) - 1))]
+                if later.left != fetched:
+                    fetched = later.left
+                    prefetch(left_vectors, fetched)
+                    prefetch(left_squares, fetched)
+                prefetch(right_vectors, later.right)
+                prefetch(right_squares, later.right)
+                j = np.uint64(cell.right)
+                right = load(right_vectors, j)
+                miss = dot(left, right) + (bias + right_biases[j, 0] - cell.target)  # score - log y
+                slope = cell.weight * miss  # the derivative of ½ f(y) (score - log y)² by the score
+                loss += slope * miss
 
-            # The gradient is slope · f_j for f_i, slope · f_i for f_j, and slope for each bias.
-            descend(left_vectors, left_squares, i, rate * slope * right)
-            descend(right_vectors, right_squares, j, rate * slope * left)
-            left_biases[i, 0] -= slope / np.sqrt(left_biases[i, 1])
-            left_biases[i, 1] += slope * slope
-            right_biases[j, 0] -= slope / np.sqrt(right_biases[j, 1])
-            right_biases[j, 1] += slope * slope
+                # The gradient is slope · f_j for f_i, slope · f_i for f_j, and slope for each bias.
+                descend(right_vectors, right_squares, j, rate * slope * left)
+                step = rate * slope * right
+                left, squares = left - step * rsqrt(squares), squares + step * step
+                bias, bias_squares = bias - slope / np.sqrt(bias_squares), bias_squares + slope * slope
+                right_biases[j, 0] -= slope / np.sqrt(right_biases[j, 1])
+                right_biases[j, 1] += slope * slope
+                at += 1
+            store(left_vectors, i, left)
+            store(left_squares, i, squares)
+            left_biases[i, 0], left_biases[i, 1] = bias, bias_squares
     return loss
 
 

@@ -153,14 +153,14 @@ def lane(_: Any, rows: Any, index: Any, column: Any) -> Any:
 
 @intrinsic
 def prefetch(_: Any, rows: Any, index: Any) -> Any:
-    """Ask the processor to fetch a table's row, or an item of any other array, into the cache."""
+    """Ask the processor to fetch a table's row, or an item of any other array, into its second-level cache."""
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
         item = builder.gep(context.make_array(rows)(context, builder, values[0]).data, [values[1]])
         is_table = "row" in getattr(rows.dtype, "fields", ())
         for at in _addresses(context, builder, rows, *values) if is_table else [item]:
             pointer = builder.bitcast(at, cgutils.voidptr_t)
-            _call(builder, "llvm.prefetch.p0", ir.VoidType(), pointer, _INT(0), _INT(3), _INT(1))
+            _call(builder, "llvm.prefetch.p0", ir.VoidType(), pointer, _INT(0), _INT(2), _INT(1))
 
     return types.void(rows, types.int64), emit
 
@@ -244,6 +244,9 @@ def _rsqrt(context: Any, builder: Any, x: Any) -> Any:
     if "+avx512f" in context.codegen().magic_tuple()[2]:
         return _call(builder, "llvm.x86.avx512.rsqrt14.ps.512", _VECTOR, x, _constant(0), ir.IntType(16)(-1))
     return builder.fdiv(_constant(1), _call(builder, "llvm.sqrt.v16f32", _VECTOR, x))
+
+
+rsqrt = _lanewise(_rsqrt)
 
 
 @intrinsic

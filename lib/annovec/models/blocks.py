@@ -12,8 +12,10 @@ from annovec.models.training import Training, check_basics, schedule
 from annovec.runtime import checks
 from annovec.runtime.errors import InputError
 
-_PART_BYTES = 400_000
-"""The rows of two parts should fit in one core's cache."""
+PARTS = 8
+"""The fewest parts of the vocabulary. In a block, a word's cells follow each other while its row is in the cache."""
+_SHUFFLED = 1_000
+"""With attributes, this many neighbouring cells are shuffled: few enough for their rows to stay in the cache."""
 _PASSES = 3
 """With attributes, an epoch visits each block in this many pieces, or they would drift towards the last block."""
 FEW_CELLS = 5_000
@@ -45,9 +47,7 @@ class Blocks:
         self._passes = _PASSES if counts.paired < len(counts.vocabulary) else 1
         self.threads = int(np.clip((len(counts) / (self._passes * FEW_CELLS)) ** 0.5, 1, training.threads))
         groups = self.threads * (2 if tied and self.threads > 1 else 1)
-        fitting = counts.paired * 8 * simd.padded(training.model.dim) // _PART_BYTES
-        worthwhile = int((len(counts) / 500) ** 0.5)  # A block needs enough cells to be worth loading its rows.
-        self.parts = groups * -(-max(min(fitting, worthwhile, 256), 16) // groups)
+        self.parts = groups * -(-PARTS // groups)
         self._part_size = -(-counts.paired // self.parts)
         self.size = self.parts * self._part_size
         variables = np.arange(counts.paired)
@@ -91,7 +91,7 @@ class Blocks:
         starts = factorize.arrange((left, right, context, target, weight), self._part_size, self._turn, cells)
         if self._passes > 1:
             # Unshuffled, all cells of one pair of words would be trained in a row, and their steps would overshoot.
-            factorize.shuffle_blocks(cells, starts, state)
+            factorize.shuffle_blocks(cells, np.union1d(starts, np.arange(0, starts[-1], _SHUFFLED)), state)
         return starts
 
     def factors(self, extra_rows: int = 0) -> factorize.Factors:

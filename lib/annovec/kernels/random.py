@@ -42,11 +42,11 @@ def choose(entry: np.void, bits: np.uint64) -> np.int32:
 def alias_tables(offsets: np.ndarray, values: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """For each group `offsets[g]:offsets[g + 1]`, the table that draws its values in proportion to their weights."""
     # NumPy allocates the table because, unlike Numba, it asks for huge pages, which speed up random reads.
-    return _fill_tables(np.empty(len(values), ALIAS), offsets, values, weights)
+    return fill_tables(np.empty(len(values), ALIAS), offsets, values, weights)
 
 
 @kernel
-def _fill_tables(entries: np.ndarray, offsets: np.ndarray, values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def fill_tables(entries: np.ndarray, offsets: np.ndarray, values: np.ndarray, weights: np.ndarray) -> np.ndarray:
     longest = np.diff(offsets).max()
     share, stack = np.empty(longest), np.empty(longest, np.int64)
     for group in range(len(offsets) - 1):

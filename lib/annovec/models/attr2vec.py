@@ -15,6 +15,7 @@ from annovec.vectors.embeddings import Embeddings
 FIRST_BIAS_SQUARES = 100
 """The first AdaGrad sum of an attribute's bias. From 1, as for a word, each of a row's biases would correct the whole
 miss by itself, and with several attributes they would overshoot together."""
+_GAP = 256
 
 
 @dataclass(frozen=True)
@@ -42,15 +43,16 @@ class Attr2Vec:
         training = Training(self, seed, threads)
         blocks = Blocks(training, counts, tied=True)
         attributes = len(counts.vocabulary) - counts.paired
-        training.reserve(2 * (blocks.size + blocks.threads * attributes))
-        factors = blocks.factors(blocks.threads * attributes)
-        copies = factors.vectors[blocks.size :]
-        biases = factors.biases[blocks.size :].reshape(blocks.threads, attributes, 2)
-        simd.matrix(factors.squares)[blocks.size :] = np.tile(first_squares(counts), blocks.threads)[:, None]
+        # Unused rows keep the copies apart in memory, or each core would take the next copy's biases from another.
+        spaced = attributes + (_GAP if attributes and blocks.threads > 1 else 0)
+        training.reserve(2 * (blocks.size + blocks.threads * spaced))
+        factors = blocks.factors(blocks.threads * spaced)
+        copies, squares = (table[blocks.size :].reshape(blocks.threads, spaced) for table in factors[:2])
+        biases = factors.biases[blocks.size :].reshape(blocks.threads, spaced, 2)
+        simd.matrix(squares)[:, :attributes] = first_squares(counts)[:, None]
         biases[..., 1] = FIRST_BIAS_SQUARES
-        agreed = copies[:attributes].copy()
-        copies.reshape(blocks.threads, attributes)[:] = agreed
-        shifts = [blocks.size - counts.paired + thread * attributes for thread in range(blocks.threads)]
+        copies[:] = agreed = copies[0].copy()
+        shifts = [blocks.size - counts.paired + thread * spaced for thread in range(blocks.threads)]
         rate = np.float32(self.learning_rate)
 
         def task(shift: int, own: tuple[np.ndarray, np.ndarray]) -> float:
@@ -63,7 +65,7 @@ class Attr2Vec:
                 if attributes and blocks.threads > 1 and np.isfinite(loss):
                     moved = (biases != before).any(axis=-1).astype(np.float32)
                     weights = moved / np.maximum(moved.sum(axis=0), 1)
-                    merge_copies(agreed, copies, weights, 0, attributes)
+                    merge_copies(agreed, copies.ravel(), weights, 0, attributes)
                     biases[..., 0] = before[0, :, 0] + (weights * (biases - before)[..., 0]).sum(axis=0)
                 yield loss, cells, cells / blocks.cells
 

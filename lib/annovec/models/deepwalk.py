@@ -1,13 +1,14 @@
 """DeepWalk with weighted walks (Almasian et al. 2019, equations 3 and 4): skip-gram on random walks."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from annovec.counts.graph import Graph, as_graph
 from annovec.kernels.examples import walk
-from annovec.kernels.random import alias_tables
+from annovec.kernels.random import ALIAS, alias_tables, fill_tables
 from annovec.models.training import Training
 from annovec.models.word2vec import Reader, check_sampling, train_skipgram
 from annovec.runtime import checks
@@ -16,6 +17,7 @@ from annovec.vectors.embeddings import Embeddings
 
 WEIGHTINGS = {"id": np.positive, "log": np.log1p, "sqrt": np.sqrt}
 """The choices for the paper's function f of an edge's weight. "log" is log(1 + w), to stay positive for w < 1."""
+_EDGES_A_JOB = 200_000
 
 
 @dataclass(frozen=True)
@@ -50,16 +52,21 @@ class DeepWalk:
         return reader.result(train_skipgram(training, reader)[0])
 
 
-def edge_tables(graph: Graph, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def edge_tables(graph: Graph, weights: np.ndarray, training: Training | None = None) -> tuple[np.ndarray, np.ndarray]:
     """Where each node's edges start, and the alias tables that draw them in proportion to `weights`."""
-    offsets = graph.matrix.indptr.astype(np.int64)
-    return offsets, alias_tables(offsets, graph.matrix.indices.astype(np.int32, copy=False), weights)
+    offsets, ends = graph.matrix.indptr.astype(np.int64), graph.matrix.indices.astype(np.int32, copy=False)
+    if not training:
+        return offsets, alias_tables(offsets, ends, weights)
+    cuts = np.unique(np.searchsorted(offsets, np.linspace(0, len(ends), 2 + len(ends) // _EDGES_A_JOB)))
+    entries = np.empty(len(ends), ALIAS)
+    training.each(fill_tables, [(entries, offsets[a : b + 1], ends, weights) for a, b in pairwise(cuts)])
+    return offsets, entries
 
 
 def random_walks(training: Training, graph: Graph) -> Sentences:
     model, nodes = training.model, len(graph)
     checks.fits_in_memory("The walks", nodes * model.walks * (4 * model.length + 24), "Lower walks or length.")
-    tables = edge_tables(graph, WEIGHTINGS[model.weighting](graph.matrix.data))
+    tables = edge_tables(graph, WEIGHTINGS[model.weighting](graph.matrix.data), training)
     walks, counts = np.empty((model.walks, nodes, model.length), np.int32), np.zeros(nodes, np.int64)
     for one_from_each_node in walks:
         one_from_each_node[:, 0] = training.random.permutation(nodes)

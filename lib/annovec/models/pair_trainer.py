@@ -23,6 +23,8 @@ FEW_PAIRS = 4_000
 """A thread should train at least this many pairs before it has to wait for the others."""
 _FEWEST_SPLITS = 20
 """A run splits its rows at least this often. With few splits, the vectors show which parts they were in."""
+_LONGEST_RUN, _FEWEST_RUNS = 16, 100
+"""A part is made of runs of rows. A core fetches past the end of a row, and would take the next from another core."""
 _SMALLEST_PART = 32
 
 
@@ -42,7 +44,7 @@ def noise_table(weights: np.ndarray) -> np.ndarray:
 class PairTrainer:
     """`noise` is each row's weight in the draw of negatives. Put the commonest rows first, to balance the parts.
 
-    The whole run has about `pairs` pairs. That decides on how many `threads` it trains, and each one's `chunk` of pairs.
+    The whole run has about `pairs` pairs. That decides its `threads`, and each one's `chunk` of pairs.
     """
 
     def __init__(
@@ -107,9 +109,11 @@ class PairTrainer:
         Returns the pairs, where each block starts, and each part's noise table and noise weight.
         """
         parts, rows = self.parts, len(self.outputs)
-        # Of every `parts` consecutive rows, one goes to each part, starting with a random part.
-        first_parts = np.repeat(self.training.random.integers(parts, size=-(-rows // parts), dtype=np.int32), parts)
-        part_of: np.ndarray = (first_parts[:rows] + np.arange(rows, dtype=np.int32)) % np.int32(parts)
+        # Of every `parts` consecutive runs of rows, one goes to each part, starting with a random part.
+        run = int(np.clip(rows // (parts * _FEWEST_RUNS), 1, _LONGEST_RUN))
+        runs = (np.arange(rows, dtype=np.int32) + self.training.random.integers(run, dtype=np.int32)) // np.int32(run)
+        first_parts = self.training.random.integers(parts, size=runs[-1] // parts + 1, dtype=np.int32)
+        part_of: np.ndarray = (first_parts[runs // parts] + runs) % np.int32(parts)
 
         def draw(at: int, job: tuple[Any, ...]) -> tuple[np.ndarray, np.ndarray]:
             pairs = sample(*job)[0 if at else done :]

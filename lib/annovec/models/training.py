@@ -38,7 +38,7 @@ class Training:
         self.random = np.random.default_rng(seed)
         self.history: list[float] = []
         self._hands = min(self.threads, cores())
-        self._pool = ThreadPoolExecutor(self._hands)  # Its threads start when needed, and end with this object.
+        self._pool = ThreadPoolExecutor(max(1, self._hands - 1))  # Its threads start when needed, and end with it.
 
     def reserve(self, rows: int, other_bytes: float = 0) -> None:
         """Raise an error, before anything is allocated, if `rows` vectors and `other_bytes` exceed the memory."""
@@ -66,14 +66,6 @@ class Training:
         others = [self._pool.submit(share, hand) for hand in range(1, hands)]
         shares = [share(0), *(future.result() for future in others)]
         return [shares[at % hands][at // hands] for at in range(len(jobs))]
-
-    def ahead(self, work: Callable[..., Any], jobs: Sequence[tuple[Any, ...]]) -> Iterator[Any]:
-        """Yield `work(*job)` for each job. While the caller uses one result, a spare thread works on the next."""
-        coming = None
-        for at, job in enumerate(jobs):
-            result = coming.result() if coming else work(*job)
-            coming = self._pool.submit(work, *jobs[at + 1]) if self._hands > 1 and at + 1 < len(jobs) else None
-            yield result
 
     def run(self, epoch: Callable[[int], Iterator[tuple[float, int, float]]], tables: Iterable[np.ndarray]) -> None:
         """Run all epochs. `epoch(e)` yields each step's summed loss, number of examples and share of the epoch."""

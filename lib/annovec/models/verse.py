@@ -47,7 +47,7 @@ class Verse:
         training.reserve(3 * nodes, 12 * graph.matrix.nnz)
         vectors = training.random_table(nodes, 0.5)
         trainer = PairTrainer(training, vectors, vectors, np.ones(nodes), self.steps * nodes)
-        tables = edge_tables(graph, graph.matrix.data if self.weighted else np.ones_like(graph.matrix.data))
+        tables = edge_tables(graph, graph.matrix.data if self.weighted else np.ones_like(graph.matrix.data), training)
         shifts = math.log(nodes), math.log(nodes / self.negatives)
         samples = self.steps * nodes / (self.epochs * trainer.threads)
         chunks = math.ceil(samples / trainer.chunk)

@@ -138,7 +138,7 @@ def train_skipgram(training: Training, reader: Reader) -> tuple[np.ndarray, np.n
 
 
 def train_cbow(training: Training, reader: Reader) -> tuple[np.ndarray, np.ndarray]:
-    """Train CBOW on one thread, while another draws the next windows.
+    """Train CBOW, always on one thread.
 
     A window writes to rows all over the table, so threads cannot keep to rows of their own. They could train copies and
     merge them, but that spoils the vectors unless it is done so often that nothing is gained.
@@ -151,9 +151,8 @@ def train_cbow(training: Training, reader: Reader) -> tuple[np.ndarray, np.ndarr
     noise = noise_table(share)
 
     def epoch(at: int) -> Iterator[tuple[float, int, float]]:
-        chunks = list(reader.chunks(at, 1, _BAGS))
-        drawn = training.ahead(reader.windows, [job for (job,), _, _ in chunks])
-        for windows, (_, rates, done) in zip(drawn, chunks, strict=True):
+        for (job,), rates, done in reader.chunks(at, 1, _BAGS):
+            windows = reader.windows(*job)
             step = contrast.Step(rate := sum(rates) / 2, batch_size(rate, model.negatives, share.max()))
             loss = contrast.train_bags(inputs, outputs, changes, windows, noise, work, step, training.state())
             yield loss, len(windows[1]), done

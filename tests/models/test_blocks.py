@@ -22,7 +22,7 @@ def test_an_epoch_takes_each_cell_once_and_threads_share_no_word(threads, with_a
     assert blocks.threads == threads
     taken = []
     for work, size in blocks.rounds():
-        places = [np.concatenate([np.arange(*span) for span in spans]) for _, spans in work]
+        places = [np.array([at for span in spans for at in range(*span)], int) for _, spans in work]
         words = [{*work[0][0]["left"][own], *work[0][0]["right"][own]} for own in places]
         assert len(set().union(*words)) == sum(map(len, words))
         assert size == sum(map(len, places))

@@ -12,16 +12,17 @@ from annovec.models.training import Training, check_basics, schedule
 from annovec.runtime import checks
 from annovec.runtime.errors import InputError
 
-PARTS = 8
-"""The fewest parts of the vocabulary. In a block, a word's cells follow each other while its row is in the cache."""
-_SHUFFLED = 1_000
-"""With attributes, this many neighbouring cells are shuffled: few enough for their rows to stay in the cache."""
-_PASSES = 3
-"""With attributes, an epoch visits each block in this many pieces, or they would drift towards the last block."""
+_PARTS = 8, 256
+"""The fewest and the most parts of the vocabulary. With few, many cells of a word follow each other in a block."""
+_STEP_CELLS = 2_000_000
+"""Beyond this many cells in a step there are more parts, since a step's cells are in memory at once."""
+_WINDOW = 250
+"""With attributes, cells are shuffled within windows of this many, whose rows stay in the cache, and the windows come
+in random order. In the order of the counts, the attributes would drift towards the rare words at their end."""
 FEW_CELLS = 5_000
 """A thread should train at least this many cells before it has to wait for the others."""
-_ROUND_CELLS, _ROUND_CELLS_WITH_COPIES = 300_000, 20_000
-"""How many it trains if it can. The threads' copies of the attributes must not drift far apart."""
+_ROUND_CELLS, _MERGE_CELLS = 300_000, 30_000
+"""How many it trains if it can, and how many with its own copy of the attributes, which must not drift far."""
 CHUNK_ROWS = 500_000, 8_000_000
 """The fewest and the most rows that are sorted into blocks at once."""
 
@@ -44,10 +45,10 @@ class Blocks:
             raise InputError(f"Expected counts, not a {type(counts).__name__}. Make them with window_counts.")
         self.training, self._counts, self._tied = training, counts, tied
         training.reserve(6 * len(counts.vocabulary))
-        self._passes = _PASSES if counts.paired < len(counts.vocabulary) else 1
-        self.threads = int(np.clip((len(counts) / (self._passes * FEW_CELLS)) ** 0.5, 1, training.threads))
+        self._attributes = counts.paired < len(counts.vocabulary)
+        self.threads = int(np.clip((len(counts) / (FEW_CELLS * (2 if tied else 1))) ** 0.5, 1, training.threads))
         groups = self.threads * (2 if tied and self.threads > 1 else 1)
-        self.parts = groups * -(-PARTS // groups)
+        self.parts = groups * -(-int(np.clip(len(counts) / _STEP_CELLS, *_PARTS)) // groups)
         self._part_size = -(-counts.paired // self.parts)
         self.size = self.parts * self._part_size
         variables = np.arange(counts.paired)
@@ -89,9 +90,9 @@ class Blocks:
         weight = np.exp(np.minimum(np.float32(model.alpha) * (target - np.float32(np.log(model.x_max))), 0))
         weight[diagonal] *= 0 if self._tied else 0.5
         starts = factorize.arrange((left, right, context, target, weight), self._part_size, self._turn, cells)
-        if self._passes > 1:
+        if self._attributes:
             # Unshuffled, all cells of one pair of words would be trained in a row, and their steps would overshoot.
-            factorize.shuffle_blocks(cells, np.union1d(starts, np.arange(0, starts[-1], _SHUFFLED)), state)
+            factorize.shuffle_blocks(cells, np.union1d(starts, np.arange(0, starts[-1], _WINDOW)), state)
         return starts
 
     def factors(self, extra_rows: int = 0) -> factorize.Factors:
@@ -103,17 +104,27 @@ class Blocks:
     def rounds(self) -> Iterator[tuple[list[tuple[np.ndarray, np.ndarray]], int]]:
         """Yield the rounds in random order: each thread's cells and (start, stop) spans, and the number of cells."""
         random, meetings, steps = self.training.random, len(self._steps), len(self._steps[0])
-        wanted = _ROUND_CELLS if self._passes == 1 else _ROUND_CELLS_WITH_COPIES
-        count = int(np.clip(self.cells / (self._passes * meetings * self.threads * wanted), 1, steps))
+        count = int(np.clip(self.cells / (meetings * self.threads * _ROUND_CELLS), 1, steps))
         count = steps if self.threads == 1 else count
-        for piece in range(self._passes):
-            rounds = [some for meeting in self._steps for some in np.array_split(random.permutation(meeting), count)]
-            for at in random.permutation(len(rounds)):
-                blocks = rounds[at].swapaxes(0, 1).reshape(self.threads, -1)
-                starts, stops = (self._starts.T[blocks + end].reshape(self.threads, -1, 1) for end in (0, 1))
-                spans = starts + (stops - starts) * np.array([piece, piece + 1]) // self._passes
-                cells = np.asarray(self._cells)  # A file is mapped anew, so only this round's pages are in memory.
-                yield [(cells, own) for own in spans], int(np.diff(spans).sum())
+        rounds = [some for meeting in self._steps for some in np.array_split(random.permutation(meeting), count)]
+        for at in random.permutation(len(rounds)):
+            blocks = rounds[at].swapaxes(0, 1).reshape(self.threads, -1)
+            spans = np.stack([self._starts.T[blocks + end].reshape(self.threads, -1) for end in (0, 1)], axis=-1)
+            work = [[own] for own in spans]
+            if self._attributes:
+                pieces = 1 + int(np.diff(spans).sum()) // (self.threads * _MERGE_CELLS)
+                work = [np.array_split(random.permutation(_windows(own)), pieces) for own in spans]
+            cells = np.asarray(self._cells)  # A file is mapped anew, so only this round's pages are in memory.
+            for piece in zip(*work, strict=True):
+                yield [(cells, own) for own in piece], sum(int(np.diff(own).sum()) for own in piece)
+
+
+def _windows(spans: np.ndarray) -> np.ndarray:
+    """The same cells, in spans of at most `_WINDOW`."""
+    counts = -((spans[:, 0] - spans[:, 1]) // _WINDOW)
+    within = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
+    starts = np.repeat(spans[:, 0], counts) + _WINDOW * within
+    return np.stack([starts, np.minimum(starts + _WINDOW, np.repeat(spans[:, 1], counts))], axis=1)
 
 
 def _plan(parts: int, groups: int, tied: bool) -> np.ndarray:

@@ -37,7 +37,9 @@ def timed(work: Callable[[], Any]) -> tuple[Timing, Any]:
 
 def environment(threads: int) -> dict[str, str]:
     """For a child process that works on this machine alone, and on no more than `threads` threads."""
-    limits = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], str(threads))
+    limits = dict.fromkeys(
+        ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS"], str(threads)
+    )
     return {"USER": "annovec", **os.environ, **limits, "ANNOVEC_SCHEDULER": "", "ANNOVEC_QUIET": "1"}
 
 

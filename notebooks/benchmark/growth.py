@@ -26,7 +26,8 @@ from annovec.text.shards import store_and_parse
 from benchmark import stage
 from benchmark.clock import environment, home, remembered
 from benchmark.settings import Settings
-from benchmark.stage import PIPELINE, STAGES
+from benchmark.stage import CAPPED, HELD, STAGES
+from benchmark.workloads import PIPELINE
 
 FACTOR = 10
 WARM_UP_WORDS = 2_000
@@ -44,7 +45,7 @@ class Growth:
         if self._corpus not in CORPORA and not Path(self._corpus).is_file():
             raise InputError(f"growth_corpus must be a file of documents or one of: {', '.join(CORPORA)}.")
         source = self._corpus if self._corpus in CORPORA else file_digest(Path(self._corpus))
-        self._key = digest(source, code_digest(stage.__name__, "annovec.datasets.news"), settings.attempt)
+        self._key = digest(source, code_digest(stage.__name__, "annovec.datasets.news"), settings.attempt, settings.cap)
 
     def runs(self) -> pd.DataFrame:
         """One line for each stage and size."""
@@ -84,7 +85,9 @@ class Growth:
         folder.mkdir(parents=True)
         command = [sys.executable, "-m", stage.__name__, name, *map(str, [*inputs, folder])]
         path = os.pathsep.join([str(Path(__file__).parents[1]), *filter(None, [os.environ.get("PYTHONPATH")])])
-        one_core = environment(1) | {"LOKY_MAX_CPU_COUNT": "1", "PYTHONPATH": path}
+        one_core = environment(1) | {"LOKY_MAX_CPU_COUNT": "1", "PYTHONPATH": path, "ANNOVEC_MEMORY": ""}
+        if STAGES[name].capped:
+            one_core |= {"ANNOVEC_MEMORY": f"{self.settings.cap:f}", "ANNOVEC_DATA": str(folder)}
         done = subprocess.run(command, env=one_core, capture_output=True, text=True, check=False)
         if done.returncode:
             raise InputError(f"The stage {name!r} failed on {words:,} words, perhaps for memory.\n{done.stderr[-600:]}")
@@ -133,6 +136,7 @@ def factors(runs: pd.DataFrame) -> pd.DataFrame:
         "GB, small": small["peak_gb"],
         "GB, large": large["peak_gb"],
         "GB, base": large["base_gb"],
+        "GB on disk": large["disk_gb"],
         "input ×": large["input"] / small["input"],
         "output ×": large["output"] / small["output"],
         "time ×": large["cpu"] / small["cpu"],
@@ -145,8 +149,12 @@ def estimates(table: pd.DataFrame, sizes: dict[str, float]) -> pd.DataFrame:
     """Core-hours and GB at each of `sizes`, in words, from the table of `factors`.
 
     With each further tenfold of the text, time grows as the stage's data did, or as it did itself if that was less.
-    Memory above the base likewise, but for parsing, which holds one shard at a time.
+    Memory above the base likewise, but for parsing, which holds one shard at a time. A stage that counts under the cap
+    holds the text, so its memory follows the straight line through both sizes, and its files grow as its rows do.
     """
+    table = table[~table["stage"].isin([CAPPED, HELD])]
+    counting = table["stage"].str.contains("counts")
+    slope = (table["GB, large"] - table["GB, small"]).clip(lower=0) / (table["words, large"] * (1 - 1 / FACTOR))
     data = table[["input ×", "output ×"]].max(axis=1).clip(1, FACTOR)
     time, memory = (table[name].clip(1, data) for name in ("time ×", "memory ×"))
     parsing = table["stage"] == "parsing"
@@ -155,5 +163,7 @@ def estimates(table: pd.DataFrame, sizes: dict[str, float]) -> pd.DataFrame:
     for name, words in sizes.items():
         steps = np.log(words / table["words, large"]) / np.log(FACTOR)
         columns[f"{name}, core-hours"] = table["seconds, large"] * time**steps / 3600
-        columns[f"{name}, GB"] = table["GB, base"] + (table["GB, large"] - table["GB, base"]) * memory**steps
+        grown = table["GB, base"] + (table["GB, large"] - table["GB, base"]) * memory**steps
+        columns[f"{name}, GB"] = grown.mask(counting, table["GB, large"] + slope * (words - table["words, large"]))
+        columns[f"{name}, GB on disk"] = table["GB on disk"] * table["output ×"] ** steps
     return pd.DataFrame(columns)

@@ -3,12 +3,14 @@
 import importlib.metadata
 import json
 import sys
+from pathlib import Path
 from typing import Any
 
 
 def versions() -> None:
     installed = {package.name.lower(): package.version for package in importlib.metadata.distributions()}
-    print(json.dumps({name: installed[name] for name in ("gensim", "xlearn", "torch") if name in installed}))
+    wanted = ("gensim", "fasttext", "grape", "xlearn", "torch")
+    print(json.dumps({name: installed[name] for name in wanted if name in installed}))
 
 
 def gensim(**settings: Any) -> None:
@@ -21,6 +23,52 @@ def gensim(**settings: Any) -> None:
     model.train(corpus_file="text.txt", total_words=model.corpus_total_words, epochs=model.epochs)
     print("STOP", flush=True)
     model.wv.save_word2vec_format("vectors.bin", binary=True)
+
+
+def spacy_gensim(pipeline: str, stop_classes: list[str], **settings: Any) -> None:
+    """The usual recipe, made faster in the two ways that annovec uses too: no lemmas, and NumPy's BLAS."""
+    import spacy
+    from gensim.models import Word2Vec
+    from thinc.api import NumpyOps, set_current_ops
+
+    set_current_ops(NumpyOps(use_blis=False))
+    texts = json.loads(Path("texts.json").read_text())
+    print("START", flush=True)
+    nlp = spacy.load(pipeline, exclude=["lemmatizer"])
+    nlp.add_pipe("merge_entities")
+    with Path("text.txt").open("w", encoding="utf-8") as file:
+        for sentence in (sentence for doc in nlp.pipe(texts, batch_size=8) for sentence in doc.sents):
+            kept = [word for word in sentence if word.pos_ not in stop_classes and any(map(str.isalpha, word.text))]
+            file.write(" ".join("_".join(word.lower_.split()) for word in kept) + "\n")
+    model = Word2Vec(corpus_file="text.txt", **settings)
+    print("STOP", flush=True)
+    model.wv.save_word2vec_format("vectors.bin", binary=True)
+
+
+def fasttext(**settings: Any) -> None:
+    """It prints "Number of labels" once it has read the vocabulary."""
+    import numpy as np
+    from fasttext import train_unsupervised
+
+    model = train_unsupervised("text.txt", model="skipgram", maxn=0, bucket=0, **settings)
+    print("STOP", flush=True)
+    np.savez("vectors.npz", keys=model.words, matrix=model.get_input_matrix())
+
+
+def grape(**settings: Any) -> None:
+    """Its walks are timed with its training, since it takes them as it trains."""
+    import numpy as np
+    from ensmallen import Graph, models
+
+    graph = Graph.from_csv(
+        edge_path="edges.tsv", edge_list_header=False, sources_column_number=0, destinations_column_number=1,
+        weights_column_number=2, edge_list_numeric_node_ids=True, directed=False, verbose=False,
+    )  # fmt: skip
+    model = models.SkipGram(verbose=False, **settings)
+    print("START", flush=True)
+    vectors, _ = model.fit_transform(graph)
+    print("STOP", flush=True)
+    np.save("vectors.npy", vectors)
 
 
 def xlearn(**settings: Any) -> None:

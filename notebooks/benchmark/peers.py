@@ -10,15 +10,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from annovec.models.deepwalk import DeepWalk, random_walks
+from annovec.models.deepwalk import WEIGHTINGS, DeepWalk, random_walks
 from annovec.models.training import Training
 from annovec.runtime.errors import InputError
+from annovec.text.sentences import STOP_CLASSES
 from annovec.vectors.embeddings import Embeddings
-from benchmark.clock import Timing, watch
-from benchmark.naive import naive_loss
-from benchmark.workloads import MIN_COUNT, WINDOW, Work, write_lines
+from benchmark.clock import Timing, timed, watch
+from benchmark.naive import naive_vectors, vector_loss
+from benchmark.workloads import MIN_COUNT, PIPELINE, WINDOW, Work, parsed, write_lines
 
 SCRIPT = Path(__file__).with_name("peer_script.py")
 _CELL = np.dtype([("left", "i4"), ("right", "i4"), ("count", "f8")])
@@ -49,18 +51,63 @@ def installed(python: str) -> dict[str, str]:
         raise InputError(f"The parameter peers must name a Python, and {Path(python).name} is none.") from None
 
 
+def spacy_gensim(work: Work, run: Run) -> tuple[Timing, float]:
+    """It runs in annovec's own Python, which has the same spaCy, and leaves out the same classes of words."""
+    (run.folder / "texts.json").write_text(json.dumps(work.data))
+    settings = {"pipeline": PIPELINE, "stop_classes": sorted(STOP_CLASSES), **_gensim_settings(work.model, run)}
+    return run.script("spacy_gensim", settings), _saved(work, run)
+
+
+def plain_spacy(work: Work, run: Run) -> tuple[Timing, float]:
+    timing, theirs = timed(lambda: parsed(work.data, plain=True))
+    ours, theirs = (table.to_pandas().astype(str) for table in (work.fit(run.seed, 1), theirs))
+    return timing, float((ours != theirs).any(axis=1).sum())
+
+
 def gensim(work: Work, run: Run) -> tuple[Timing, float]:
-    model, text = work.model, work.data
-    if on_walks := isinstance(model, DeepWalk):
-        text = random_walks(Training(model, run.seed, 1), work.data)
+    on_walks = isinstance(work.model, DeepWalk)
+    text = random_walks(Training(work.model, run.seed, 1), work.data) if on_walks else work.data
     write_lines(text, run.folder / "text.txt")
-    settings = {
+    return run.script("gensim", _gensim_settings(work.model, run)), _saved(work, run)
+
+
+def _gensim_settings(model: Any, run: Run) -> dict[str, Any]:
+    return {
         "vector_size": model.dim, "window": model.window, "negative": model.negatives, "epochs": model.epochs,
         "alpha": model.learning_rate, "sample": model.subsample, "seed": run.seed, "workers": run.threads,
-        "min_count": 1 if on_walks else model.min_count, "sg": int(on_walks or model.architecture == "skipgram"),
+        "min_count": getattr(model, "min_count", 1), "sg": int(getattr(model, "architecture", None) != "cbow"),
     }  # fmt: skip
-    timing = run.script("gensim", settings)
-    return timing, work.score(Embeddings.from_word2vec(run.folder / "vectors.bin", binary=True))
+
+
+def _saved(work: Work, run: Run) -> float:
+    return work.score(Embeddings.from_word2vec(run.folder / "vectors.bin", binary=True))
+
+
+def fasttext(work: Work, run: Run) -> tuple[Timing, float]:
+    """Without subwords. It takes no seed, and always draws negatives by the square root of their counts."""
+    model = work.model
+    write_lines(work.data, run.folder / "text.txt")
+    settings = {
+        "dim": model.dim, "ws": model.window, "neg": model.negatives, "epoch": model.epochs, "t": model.subsample,
+        "lr": model.learning_rate, "minCount": model.min_count, "thread": run.threads,
+    }  # fmt: skip
+    timing = run.script("fasttext", settings, b"Number of labels")
+    with np.load(run.folder / "vectors.npz") as saved:
+        return timing, work.score(Embeddings(saved["keys"].tolist(), saved["matrix"]))
+
+
+def grape(work: Work, run: Run) -> tuple[Timing, float]:
+    """Its own walks, by the same weights. Its window is as wide as its walks allow."""
+    model, edges = work.model, sparse.triu(work.data.matrix).tocoo()
+    rows = np.column_stack([edges.row, edges.col, WEIGHTINGS[model.weighting](edges.data)])
+    np.savetxt(run.folder / "edges.tsv", rows, ["%d", "%d", "%.9f"], "\t")
+    settings = {
+        "embedding_size": model.dim, "iterations": model.walks, "walk_length": model.length, "epochs": model.epochs,
+        "window_size": min(model.window, model.length - 1), "number_of_negative_samples": model.negatives,
+        "learning_rate": model.learning_rate, "random_state": run.seed,
+    }  # fmt: skip
+    timing = run.script("grape", settings)
+    return timing, work.score(Embeddings(work.data.vocabulary, np.load(run.folder / "vectors.npy")))
 
 
 def pword2vec(work: Work, run: Run) -> tuple[Timing, float]:
@@ -72,8 +119,7 @@ def pword2vec(work: Work, run: Run) -> tuple[Timing, float]:
         "negative": model.negatives, "iter": model.epochs, "alpha": model.learning_rate, "sample": model.subsample,
         "min-count": model.min_count, "batch-size": 2 * model.window + 1, "threads": run.threads,
     }  # fmt: skip
-    timing = run.binary(options, b"Alpha:", b"Alpha:")
-    return timing, work.score(Embeddings.from_word2vec(run.folder / "vectors.bin", binary=True))
+    return run.binary(options, b"Alpha:", b"Alpha:"), _saved(work, run)
 
 
 def glove(work: Work, run: Run) -> tuple[Timing, float]:
@@ -129,7 +175,8 @@ def xlearn(work: Work, run: Run) -> tuple[Timing, float]:
     with (run.folder / "rows.txt").open("w") as file:
         file.writelines(f"{y:.4f} {i}:1 {j}:1 {sets[c]}\n" for y, i, j, c in zip(*columns, strict=True))
     settings = {"k": model.dim, "epoch": model.epochs, "lr": model.learning_rate, "nthread": run.threads}
-    return run.script("xlearn", settings, b"Start to train", b"Finish training"), naive_loss(model, counts, run.seed)
+    timing = run.script("xlearn", settings, b"Start to train", b"Finish training")
+    return timing, vector_loss(model, counts, naive_vectors(model, counts, run.seed))
 
 
 @threadpool_limits.wrap(limits=1)  # Idle threads of BLAS would spin on into our next timing.

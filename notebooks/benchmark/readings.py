@@ -3,16 +3,20 @@
 import math
 from collections.abc import Iterable
 
+import numpy as np
 import pandas as pd
 
 from annovec.pipeline.record import machine
-from benchmark.races import GRADIENT, LOSS, MEN, ROWS, WEIGHT
+from benchmark.races import GRADIENT, LOSS, MEN, ROWS, TOKENS, WEIGHT
+from benchmark.stage import CAPPED, HELD
 
 TOLERANCE = 0.02
 """How far MEN Spearman may lie below the peer's, the loss above it as a share, and the gradients apart as a share."""
 UNTRAINED = 0.1
 """A peer's MEN Spearman below this is too near chance to compare with."""
-SCALING, START_SECONDS = 1.4, 3.0
+SCALING = 0.9
+"""The share of the gain of two processes that two threads should reach."""
+START_SECONDS = 3.0
 LEEWAY = 1.5
 """A stage may outgrow its data by this factor, since the larger run no longer fits the processor's caches."""
 MET, NOT_TIMED = "met", "not timed"
@@ -26,6 +30,7 @@ def verdict(ratio: float, target: float, measure: str, ours: float, theirs: floa
         LOSS: ours <= theirs * (1 + TOLERANCE),
         WEIGHT: math.isclose(ours, theirs, rel_tol=1e-4),
         GRADIENT: theirs <= TOLERANCE,
+        TOKENS: theirs == 0,
     }[measure]
     untrained = measure == MEN and not theirs >= UNTRAINED
     faults = ["short of the target"] if ratio < target else []
@@ -50,6 +55,12 @@ def ratios(runs: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(lines)
 
 
+def headline(table: pd.DataFrame) -> pd.DataFrame:
+    """For each work, the line of `ratios` with its fastest peer."""
+    fastest = table.sort_values("ratio", kind="stable").drop_duplicates("work").sort_index()
+    return fastest[["work", "peer", "ratio", "lowest", "highest"]].rename(columns={"peer": "fastest peer"})
+
+
 def on_all_cores(runs: pd.DataFrame) -> pd.DataFrame:
     runs = runs[(runs["threads"] == runs["threads"].max()) & (runs["seed"] == 0)]
     columns = {
@@ -61,12 +72,49 @@ def on_all_cores(runs: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def against_limits(runs: pd.DataFrame, limits: dict[str, float]) -> pd.DataFrame:
-    groups = runs[runs["threads"] == 1].groupby("row", sort=False)
-    table = groups[["limit"]].first().assign(ours=groups["amount"].first() / groups["cpu"].median() / 1e9)
-    table = table.drop(index="pword2vec") if {"skipgram", "pword2vec"} <= set(table.index) else table
-    table["machine"] = table["limit"].map(limits)
-    return table.assign(share=table["ours"] / table["machine"]).reset_index()
+def gains(times: pd.DataFrame) -> pd.DataFrame:
+    """How many fits two threads and two processes finish in the time that one thread takes for one."""
+    if times.empty:
+        return times
+    one = times["one thread"]
+    gain, apart = one / times["two threads"], 2 * one / times["two processes"]
+    awake = one / times["two threads, awake"]
+    return times.assign(
+        **{"speed-up": gain, "of two processes": apart, "share": gain / apart, "share, awake": awake / apart}
+    )
+
+
+def levels(scores: pd.DataFrame) -> pd.DataFrame:
+    """The mean score for each number of threads, the largest fall from one thread, and a fall's standard error."""
+    lines = []
+    for work, *columns in scores.itertuples(index=False):
+        means, seeds = np.mean(columns, axis=1), len(columns[0])
+        error = math.sqrt(2 * np.var(columns, axis=1, ddof=1).mean() / seeds) if seeds > 1 else math.nan
+        named = {f"on {threads}": mean for threads, mean in zip(scores.columns[1:], means, strict=True)}
+        lines.append({"work": work, **named, "largest fall": means[0] - means.min(), "standard error": error})
+    return pd.DataFrame(lines)
+
+
+def against_limits(kernels: pd.DataFrame, limits: dict[str, float]) -> pd.DataFrame:
+    """Each kernel against the limit that it comes nearest to, since that is the one which would stop it first."""
+    lines = []
+    for kernel in kernels.to_dict("records"):
+        rates = {limit: kernel[limit] / kernel["seconds"] / 1e9 for limit in limits}
+        limit = max(limits, key=lambda name: rates[name] / limits[name])
+        share = rates[limit] / limits[limit]
+        lines.append(
+            [
+                kernel["row"],
+                kernel["kernel"],
+                limit,
+                kernel[limit],
+                rates[limit],
+                limits[limit],
+                share,
+                kernel["of the call"],
+            ]
+        )
+    return pd.DataFrame(lines, columns=["row", "kernel", "limit", "amount", "ours", "machine", "share", "of the call"])
 
 
 def setting(versions: dict[str, str], seeds: int) -> str:
@@ -79,20 +127,30 @@ def of_ratios(table: pd.DataFrame) -> list[str]:
     timed, absent = (table[(table["verdict"] == NOT_TIMED) == choice] for choice in (False, True))
     lines = [f"{(timed['verdict'] == MET).sum()} of {len(timed)} timed rows meet the target at the peer's quality."]
     for row in timed[timed["verdict"] != MET].to_dict("records"):
-        lines.append("{work}: {ratio:.1f} times {peer}, for a target of {target}; {verdict}.".format(**row))
+        lines.append("{work}: {ratio:.1f} times {peer}, for a target of {target:g}; {verdict}.".format(**row))
     if len(absent):
         lines.append(f"Not timed, because no parameter leads to them: {_listed(absent['peer'].unique())}.")
     return lines
 
 
 def of_scaling(table: pd.DataFrame) -> str:
-    if machine()["cores"] < 2:
-        return "This machine has one core, so a second thread cannot help."
-    slow, unsteady = table["work"][table["speed-up"] < SCALING], table["work"][~table["same bits"].astype(bool)]
-    return f"Short of {SCALING} times as fast: {_listed(slow)}. With other bits in a second run: {_listed(unsteady)}."
+    if machine()["cores"] < 2 or table.empty:
+        return "This needs a trainer, and a machine with a second core."
+    slow, awake = (_listed(table["work"][table[name] < SCALING]) for name in ("share", "share, awake"))
+    return (
+        f"Short of {SCALING:.0%} of two processes: {slow}. With the cores kept awake: {awake}. "
+        f"With other bits in a second run: {_listed(table['work'][~table['same bits']])}."
+    )
+
+
+def of_levels(table: pd.DataFrame) -> str:
+    fallen = [] if table.empty else table["work"][table["largest fall"] > TOLERANCE]
+    return f"More than {TOLERANCE} below one thread: {_listed(fallen)}."
 
 
 def of_limits(table: pd.DataFrame) -> str:
+    if table.empty:
+        return ""
     near, far = (table.loc[at] for at in (table["share"].idxmax(), table["share"].idxmin()))
     return (
         f"Nearest to its limit is {near['row']} ({near['share']:.0%}), and farthest {far['row']} ({far['share']:.0%})."
@@ -109,6 +167,20 @@ def of_growth(table: pd.DataFrame) -> str:
     allowed = LEEWAY * table[["input ×", "output ×"]].max(axis=1)
     time, memory = (_listed(table["stage"][table[name] > allowed]) for name in ("time ×", "memory ×"))
     return f"Growing over {LEEWAY} times as fast as both input and output, in time: {time}. In memory: {memory}."
+
+
+def of_cap(runs: pd.DataFrame, cap: float) -> str:
+    capped, held = (runs[runs["stage"] == name].to_dict("records") for name in (CAPPED, HELD))
+    if not capped or not held:
+        return ""
+    small, large = capped
+    same = all(one["bits"] == other["bits"] for one, other in zip(capped, held, strict=True))
+    return (
+        f"Counting {large['words']:,} words and training GloVe on them peaked at {large['peak_gb']:.2f} GB, "
+        f"{'within' if large['peak_gb'] <= cap else 'over'} the cap of {cap:g} GB. Without the cap it took "
+        f"{held[1]['peak_gb']:.2f} GB, and gave {'the same' if same else 'other'} bits. It took "
+        f"{large['wall'] / small['wall']:.1f} times as long as {small['words']:,} words."
+    )
 
 
 def of_estimates(table: pd.DataFrame, sizes: dict[str, float]) -> list[str]:

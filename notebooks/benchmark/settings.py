@@ -13,7 +13,7 @@ from annovec.runtime.errors import InputError
 PROGRAMS = ("peers", "glove", "cooccur", "verse", "pword2vec")
 TINY: dict[str, Any] = {
     "documents": 40, "seeds": 1, "epochs": 1, "walks": 2, "steps": 20, "batches": 1, "growth_corpus": "news-articles",
-    "words": 4000, "count_epochs": 1, "parse_words": 2000,
+    "words": 4000, "count_epochs": 1, "parse_words": 2000, "articles": 6, "thread_seeds": 1,
 }  # fmt: skip
 """Sizes that only show that everything runs."""
 
@@ -30,6 +30,8 @@ class Settings:
     corpus: str = "news-articles"
     documents: int | None = None
     seeds: int = 3
+    thread_seeds: int = 5
+    articles: int = 600
     epochs: int = 2
     count_epochs: int = 5
     walks: int = 55
@@ -39,11 +41,13 @@ class Settings:
     growth_corpus: str = "allsides-bbc"
     words: int = 2_000_000
     parse_words: int = 8_000
+    cap: float = 0.8
     stages: list[str] = field(default_factory=list)
     attempt: int = 1
 
     def __post_init__(self) -> None:
-        for name in ("seeds", "epochs", "count_epochs", "walks", "steps", "batches", "words", "parse_words"):
+        checks.number("cap", self.cap)
+        for name in TINY.keys() - {"documents", "growth_corpus"}:
             checks.whole(name, getattr(self, name))
         for name in PROGRAMS:
             self.program(name)

@@ -1,5 +1,6 @@
 """The stages whose growth is measured. As a program it runs one: `stage NAME WARM_UP_INPUT INPUT OUTPUT`."""
 
+import hashlib
 import json
 import resource
 import sys
@@ -18,8 +19,9 @@ from annovec.io.files import claim_folder
 from annovec.text.corpus import shards
 from annovec.text.shards import store_and_parse
 from benchmark.clock import home, timed
+from benchmark.workloads import PIPELINE
 
-PIPELINE = "en_core_web_sm"
+CAPPED, HELD = "counts and GloVe", "counts and GloVe, no cap"
 
 
 class Stage(NamedTuple):
@@ -28,6 +30,8 @@ class Stage(NamedTuple):
     after: str | None
     module: str
     run: Callable[[Any, Path], Any]
+    capped: bool = False
+    """It runs under the cap on memory, and so keeps large counts on disk."""
 
 
 def parsed() -> Path:
@@ -44,22 +48,32 @@ def _fit(name: str, after: str, **settings: Any) -> Stage:
     def run(data: Any, _: Path) -> Any:
         return getattr(av, name)(epochs=1, **settings).fit(data, threads=1)
 
-    return Stage(after, f"models.{name.lower()}", run)
+    return Stage(after, f"models.{name.lower()}", run, capped="counts" in after)
+
+
+def _count(*attributes: str) -> Stage:
+    return Stage("sentences", "counts.window", lambda text, _: av.window_counts(text, attributes, threads=1), True)
+
+
+def _count_and_train(text: Any, _: Path) -> Any:
+    return av.GloVe(epochs=5).fit(av.window_counts(text, threads=1), threads=1)
 
 
 STAGES = {
     "parsing": Stage(None, "text.shards", lambda documents, folder: store_and_parse(documents, folder, PIPELINE, 1)),
     "linking": Stage(None, "text.annotate", _link),
     "sentences": Stage("linking", "text.corpus", lambda corpus, _: corpus.sentences()),
-    "window counts": Stage("sentences", "counts.window", lambda text, _: av.window_counts(text, threads=1)),
-    "counts with tags": Stage("sentences", "counts.window", lambda text, _: av.window_counts(text, ["pos"], threads=1)),
-    "dependency counts": Stage("linking", "counts.dependency", lambda corpus, _: av.dependency_counts(corpus)),
+    "window counts": _count(),
+    "counts with tags": _count("pos"),
+    "dependency counts": Stage("linking", "counts.dependency", lambda corpus, _: av.dependency_counts(corpus), True),
     "graph": Stage("linking", "counts.entity_graph", lambda corpus, _: av.entity_graph(corpus)),
     "word2vec": _fit("Word2Vec", "sentences"),
     "GloVe": _fit("GloVe", "window counts"),
     "attr2vec": _fit("Attr2Vec", "counts with tags"),
     "DeepWalk": _fit("DeepWalk", "graph", walks=10),
     "VERSE": _fit("Verse", "graph", steps=100),
+    CAPPED: Stage("sentences", "models.glove", _count_and_train, True),
+    HELD: Stage("sentences", "models.glove", _count_and_train),
 }
 
 
@@ -88,6 +102,10 @@ def main(name: str, warm_up: str, source: str, target: str) -> None:
     timing, result = timed(partial(run, given, folder / "corpus"))
     record = {**timing._asdict(), "peak_gb": peak_gb(), "base_gb": base, "input": extent(given)}
     record["output"] = record["input"] if name == "parsing" else extent(result)
+    record["bits"] = (
+        hashlib.sha256(result.matrix.tobytes()).hexdigest()[:12] if isinstance(result, av.Embeddings) else ""
+    )
+    record["disk_gb"] = sum(path.stat().st_size for path in folder.glob("work/counts/*/*")) / 1e9
     if name == "linking":
         last = (shard.read("tokens", ["sentence"])["sentence"][-1].as_py() for shard in shards(result))
         record["sentences"] = sum(number + 1 for number in last)

@@ -1,8 +1,9 @@
 """The work that both sides of a race do: a model, its data, and how the result is scored."""
 
+import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,6 @@ from annovec.counts.graph import Graph
 from annovec.counts.rows import Counts
 from annovec.counts.window import window_counts
 from annovec.evaluate.word_pairs import similarity
-from annovec.kernels.simd import padded
 from annovec.models.articles import first_tokens
 from annovec.models.attr2vec import Attr2Vec
 from annovec.models.cnn import Cnn, Network
@@ -22,26 +22,27 @@ from annovec.models.deepwalk import DeepWalk
 from annovec.models.glove import GloVe
 from annovec.models.verse import Verse
 from annovec.models.word2vec import Word2Vec
+from annovec.text import parse
+from annovec.text.annotate import annotate
 from annovec.text.corpus import Corpus
 from annovec.text.sentences import Sentences
 from annovec.vectors.embeddings import Embeddings
+from benchmark.naive import vector_loss
 from benchmark.settings import Settings
 
-ARITHMETIC, CACHE, MEMORY = "arithmetic, GFLOP/s", "rows in cache, GB/s", "memory, GB/s"
-WINDOW, MIN_COUNT = 10, 5
+WINDOW, MIN_COUNT, PIPELINE = 10, 5, "en_core_web_sm"
 
 
 @dataclass(frozen=True)
 class Work:
-    """`fit(seed, threads)` is what we time. `amount` is the operations or the bytes that it cannot avoid."""
+    """`fit(seed, threads)` is what we time, and `score` judges its result. `men` scores any vectors."""
 
     model: Any
     data: Any
     fit: Callable[[int, int], Any]
     score: Callable[[Any], float]
     size: str
-    limit: str
-    amount: float
+    men: Any = None
 
 
 def write_lines(sentences: Sentences, path: Path) -> Path:
@@ -52,12 +53,10 @@ def write_lines(sentences: Sentences, path: Path) -> Path:
     return path
 
 
-def pairs_within(lengths: np.ndarray, window: int, shrinking: bool) -> float:
-    """Ordered pairs of tokens in sentences of these lengths. word2vec shrinks each window at random."""
-    return sum(
-        2.0 * np.maximum(lengths - distance, 0).sum() * (1 - shrinking * (distance - 1) / window)
-        for distance in range(1, window + 1)
-    )
+def parsed(texts: list[str], plain: bool) -> Any:
+    """The pipeline is loaded anew, so that it remembers no word from an earlier run."""
+    parse._load.cache_clear()
+    return parse.parse(texts, PIPELINE, "", plain=plain)
 
 
 class Workloads:
@@ -73,6 +72,22 @@ class Workloads:
         tenth = int(np.sort(self.sentences.vocabulary.counts)[-10:][0])
         return entity_graph(self.corpus, min_count=min(min_count, tenth))
 
+    def whole(self) -> Work:
+        """Raw text to vectors: loading spaCy, parsing, linking, storing the corpus, and skip-gram at its defaults."""
+        model, documents = Word2Vec(), self.corpus.documents(["id", "text", "date"])[: self.settings.articles]
+
+        def fit(seed: int, threads: int) -> Embeddings:
+            parse._load.cache_clear()
+            with tempfile.TemporaryDirectory(dir=self.scratch) as folder:
+                return model.fit(annotate(documents, folder, workers=threads).sentences(entities=True), seed, threads)
+
+        return Work(model, documents["text"].tolist(), fit, self._men, f"{len(documents):,} articles")
+
+    def parsing(self) -> Work:
+        """Its quality is the number of tokens on which it differs from plain spaCy, so its own is 0."""
+        texts = self.corpus.documents(["text"])["text"][: 1 + self.settings.articles // 3].tolist()
+        return Work(None, texts, lambda *_: parsed(texts, plain=False), lambda _: 0.0, f"{len(texts):,} articles")
+
     def skipgram(self) -> Work:
         return self._word2vec("skipgram", 0.05)
 
@@ -84,32 +99,26 @@ class Workloads:
             dim=100, window=WINDOW, negatives=16, min_count=MIN_COUNT, epochs=self.settings.epochs, learning_rate=rate,
             subsample=1e-3, architecture=architecture, add_contexts=False,
         )  # fmt: skip
-        lengths = self._kept_lengths(model.subsample)
-        pairs = pairs_within(lengths, WINDOW, shrinking=True)
-        flops = _contrast_flops(model, pairs)
-        if architecture == "cbow":
-            flops = _contrast_flops(model, lengths.sum()) + 2 * model.dim * pairs
         size = f"{model.epochs} × {len(self.sentences.tokens):,} tokens"
-        return self._embedding(model, self.sentences, size, ARITHMETIC, model.epochs * flops)
+        return self._embedding(model, self.sentences, size)
 
     def deepwalk(self) -> Work:
         model = DeepWalk(100, self.settings.walks, length=4, window=WINDOW, negatives=64, epochs=1, learning_rate=0.05)
         graph = self._graph(50)
-        pairs = model.walks * len(graph) * pairs_within(np.array([model.length]), WINDOW, shrinking=True)
         size = f"{model.walks} walks from each of {len(graph):,} nodes"
-        return self._embedding(model, graph, size, ARITHMETIC, _contrast_flops(model, pairs))
+        return self._embedding(model, graph, size)
 
     def verse(self) -> Work:
         model = Verse(dim=100, steps=self.settings.steps, negatives=16, weighted=True, decay=False)
         graph = self._graph(10)
         size = f"{model.steps:,} steps for each of {len(graph):,} nodes"
-        return self._embedding(model, graph, size, ARITHMETIC, _contrast_flops(model, model.steps * len(graph)))
+        return self._embedding(model, graph, size)
 
     def glove(self) -> Work:
         model = GloVe(dim=100, epochs=self.settings.count_epochs, tied=False)
         counts = window_counts(self.sentences, window=WINDOW, min_count=MIN_COUNT)
         size = f"{model.epochs} × {2 * len(counts):,} cells"
-        return self._embedding(model, counts, size, CACHE, _adagrad_bytes(model, 4 * len(counts)))
+        return self._embedding(model, counts, size)
 
     def attr2vec(self) -> Work:
         """Two words and their tags, counted as the authors' script counts them."""
@@ -117,8 +126,7 @@ class Workloads:
         counts = window_counts(self.corpus.sentences(stop_words=True), ["pos"], window=5, min_weight=1)
         variables = int((2 + np.diff(counts.contexts.offsets)[counts.context]).sum())
         size = f"{model.epochs} × {len(counts):,} rows, with {variables / len(counts):.1f} variables each"
-        amount = _adagrad_bytes(model, variables)
-        return self._embedding(model, counts, size, CACHE, amount, lambda vectors: vectors.history[-1])
+        return self._embedding(model, counts, size, lambda vectors: vector_loss(model, counts, vectors.matrix))
 
     def counts(self) -> Work:
         """From a text file, so that reading it and numbering its words count too."""
@@ -128,10 +136,8 @@ class Workloads:
             with path.open(encoding="utf-8") as lines:
                 return window_counts(map(str.split, lines), window=WINDOW, min_count=MIN_COUNT, threads=threads)
 
-        # A pair is a word and a weight, which must be written and read once to be sorted.
-        amount = 16 * pairs_within(self._kept_lengths(0), WINDOW, shrinking=False) / 2
         size = f"{len(self.sentences.tokens):,} tokens"
-        return Work(None, path, fit, lambda counts: float(counts.count.sum(dtype=float)), size, MEMORY, amount)
+        return Work(None, path, fit, lambda counts: float(counts.count.sum(dtype=float)), size)
 
     def cnn(self) -> Work:
         """Real words and tags with made-up topics, which cost as much as true ones."""
@@ -145,39 +151,12 @@ class Workloads:
             with threadpool_limits(threads):
                 return model.fit(articles, labels, tables, seed=seed)
 
-        batches = [articles.take(chosen) for chosen in np.arange(len(articles)).reshape(-1, model.batch)]
-        distinct = sum(len(np.unique(tokens)) for batch in batches for tokens in batch.tokens)
-        tokens, taps = int(articles.offsets[-1]), model.maps * sum(model.widths)
-        amount = taps * (2 * 200 * distinct + 2 * tokens + 4 * 400 * len(articles))
-        size = f"{len(batches)} batches, {tokens / len(articles):.0f} tokens an article"
+        size = f"{self.settings.batches} batches, {articles.offsets[-1] / len(articles):.0f} tokens an article"
         # Its quality is the distance between its gradients and the peer's, so its own is 0.
-        return Work(model, (articles, labels, tables), fit, lambda _: 0.0, size, ARITHMETIC, amount)
+        return Work(model, (articles, labels, tables), fit, lambda _: 0.0, size)
 
-    def _embedding(
-        self, model: Any, data: Any, size: str, limit: str, amount: float, score: Callable[[Any], float] | None = None
-    ) -> Work:
-        def fit(seed: int, threads: int) -> Embeddings:
-            return model.fit(data, seed=seed, threads=threads)
+    def _embedding(self, model: Any, data: Any, size: str, score: Callable[[Any], float] | None = None) -> Work:
+        return Work(model, data, partial(model.fit, data), score or self._men, size, self._men)
 
-        def spearman(vectors: Embeddings) -> float:
-            return similarity(vectors, self.word_pairs).spearman
-
-        return Work(model, data, fit, score or spearman, size, limit, amount)
-
-    def _kept_lengths(self, subsample: float) -> np.ndarray:
-        """The sentences' lengths without rare words, and after one draw of word2vec's subsampling."""
-        counts = self.sentences.vocabulary.counts
-        ratio = subsample * counts[counts >= MIN_COUNT].sum() / np.maximum(counts, 1)
-        chance = (counts >= MIN_COUNT) * (np.sqrt(ratio) + ratio if subsample else 1)
-        kept = np.random.default_rng(0).random(len(self.sentences.tokens)) < chance[self.sentences.tokens]
-        return np.diff(np.concatenate([[0], np.cumsum(kept)])[self.sentences.offsets])
-
-
-def _contrast_flops(model: Any, examples: float) -> float:
-    """For the target and each negative: a dot product and two updates, each a multiplication and an addition."""
-    return 6.0 * model.dim * (model.negatives + 1) * examples
-
-
-def _adagrad_bytes(model: Any, updates: int) -> float:
-    """An update reads and writes a vector and its sums of squares."""
-    return 4.0 * 4 * padded(model.dim) * updates * model.epochs
+    def _men(self, vectors: Embeddings) -> float:
+        return similarity(vectors, self.word_pairs).spearman

@@ -5,11 +5,10 @@ import pandas as pd
 import pytest
 
 import annovec as av
-from benchmark import readings
-from benchmark.naive import naive_loss
+from benchmark import limits, readings
+from benchmark.naive import naive_vectors, vector_loss
 from benchmark.races import ROWS, Races
 from benchmark.settings import TINY, Settings
-from benchmark.workloads import pairs_within
 
 PAIRS = pd.DataFrame({"word1": ["aa", "aa", "aa"], "word2": ["ab", "ac", "ba"], "score": [3.0, 2.0, 1.0]})
 
@@ -29,12 +28,18 @@ def own_cache(tmp_path, monkeypatch):
 
 
 def test_without_peers_our_side_runs_and_a_second_run_repeats_nothing(corpus):
-    races = Races(Settings(**TINY), corpus, PAIRS)
+    settings = Settings(**TINY, rows=[name for name in ROWS if name not in ("whole", "parsing")])
+    races = Races(settings, corpus, PAIRS)
     table = readings.ratios(races.runs)
-    assert list(table["row"]) == list(ROWS) and set(table["verdict"]) == {"not timed"}
-    assert table["our quality"].notna().all() and (races.runs["amount"] > 0).all()
+    assert list(table["row"]) == settings.rows and set(table["verdict"]) == {"not timed"}
+    assert table["our quality"].notna().all() and (races.kernels()["of the call"].between(1e-9, 1)).all()
     assert list(races.scaling()["same bits"]) == [True] * 6
-    pd.testing.assert_frame_equal(Races(Settings(**TINY), corpus, PAIRS).runs, races.runs)
+    pd.testing.assert_frame_equal(Races(settings, corpus, PAIRS).runs, races.runs)
+
+
+def test_parsing_is_raced_against_plain_spacy_without_any_peer(corpus):
+    runs = Races(Settings(**TINY, rows=["parsing"]), corpus, PAIRS).runs
+    assert runs["peer_cpu"].notna().all() and runs["peer_quality"].tolist() == [0]
 
 
 def test_a_peer_runs_in_the_named_python(corpus):
@@ -45,12 +50,23 @@ def test_a_peer_runs_in_the_named_python(corpus):
 
 def test_the_naive_trainer_reaches_the_real_one_s_loss(corpus):
     model, counts = av.Attr2Vec(dim=200, epochs=5), av.window_counts(corpus.sentences(), ["pos"])
-    assert naive_loss(model, counts, 0) == pytest.approx(model.fit(counts, threads=1).history[-1], rel=0.15)
+    naive, real = naive_vectors(model, counts, 0), model.fit(counts, threads=1).matrix
+    assert vector_loss(model, counts, naive) == pytest.approx(vector_loss(model, counts, real), rel=0.15)
 
 
-def test_pairs_are_counted_in_both_orders_and_thinned_by_distance():
-    assert pairs_within(np.array([1, 4]), 2, shrinking=False) == 2 * (3 + 2)
-    assert pairs_within(np.array([1, 4]), 2, shrinking=True) == 2 * (3 + 2 / 2)
+def test_the_loss_of_vectors_is_what_no_biases_can_explain():
+    """Four pairs in a ring leave one degree of freedom: the alternating sum of their errors, shared among them."""
+    counts = av.window_counts([list(pair) for pair in ["ab"] * 8 + ["bc", "cd", "da"]], min_count=1)
+    model, vectors = av.Attr2Vec(dim=1, x_max=1), np.zeros((4, 1), np.float32)
+    assert vector_loss(model, counts, vectors) == pytest.approx((np.log(8) / 4) ** 2, rel=1e-3)
+    vectors[:2] = np.sqrt(np.log(8))
+    assert vector_loss(model, counts, vectors) == pytest.approx(0, abs=1e-6)
+
+
+def test_a_kernel_s_operations_are_added_up_over_its_calls():
+    left, right, out = np.ones((3, 4)), np.ones((4, 5)), np.empty((3, 5))
+    tally = limits.tallied("cnn", lambda: [np.matmul(left, right, out=out) for _ in range(2)])
+    assert tally[limits.ARITHMETIC] == 2 * (2 * 3 * 4 * 5) and (out == 4).all()
 
 
 def test_parameters_are_checked(corpus, tmp_path):

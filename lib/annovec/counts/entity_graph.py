@@ -40,6 +40,7 @@ def entity_graph(
 
     Two mentions d sentences apart add exp(-d) to their edge. A day also counts for its month and its year, and dates
     are not linked to dates. Nodes seen fewer than `min_count` times and edges lighter than `min_weight` are pruned.
+    A mention reaches at most 200 mentions on each side.
     """
     check_graph_settings(window, term_weight, min_count, min_weight)
     shards(corpus)

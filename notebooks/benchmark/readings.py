@@ -101,20 +101,9 @@ def against_limits(kernels: pd.DataFrame, limits: dict[str, float]) -> pd.DataFr
     for kernel in kernels.to_dict("records"):
         rates = {limit: kernel[limit] / kernel["seconds"] / 1e9 for limit in limits}
         limit = max(limits, key=lambda name: rates[name] / limits[name])
-        share = rates[limit] / limits[limit]
-        lines.append(
-            [
-                kernel["row"],
-                kernel["kernel"],
-                limit,
-                kernel[limit],
-                rates[limit],
-                limits[limit],
-                share,
-                kernel["of the call"],
-            ]
-        )
-    return pd.DataFrame(lines, columns=["row", "kernel", "limit", "amount", "ours", "machine", "share", "of the call"])
+        lines.append(kernel | {"limit": limit, "amount": kernel[limit], "ours": rates[limit], "machine": limits[limit]})
+    table = pd.DataFrame(lines, columns=["row", "kernel", "limit", "amount", "ours", "machine", "share", "of the call"])
+    return table.assign(share=table["ours"] / table["machine"])
 
 
 def setting(versions: dict[str, str], seeds: int) -> str:

@@ -54,6 +54,6 @@ def test_arrange_puts_each_cell_in_its_block():
 def test_merge_adds_weighted_changes_and_resets_the_copies():
     agreed, copies = simd.table(2, DIM, 1), simd.table(4, DIM)
     simd.matrix(copies)[:] = np.array([3, 1, 7, 2])[:, None]
-    merge_copies(agreed, copies, np.array([[0.5, 0], [0.25, 1]], np.float32), 0, 2)
+    merge_copies(agreed, copies, np.array([[0.5, 0], [0.25, 1]], np.float32))
     assert simd.matrix(agreed)[:, 0].tolist() == [3.5, 2]
     assert simd.matrix(copies)[:, 0].tolist() == [3.5, 2, 3.5, 2]

@@ -7,13 +7,13 @@ from annovec.kernels.simd import load, store
 
 
 @kernel
-def merge_copies(agreed: np.ndarray, copies: np.ndarray, weights: np.ndarray, start: int, stop: int) -> None:
-    """Add to rows `start:stop` of `agreed` each copy's change, times `weights[copy, row]`, and reset the copies.
+def merge_copies(agreed: np.ndarray, copies: np.ndarray, weights: np.ndarray) -> None:
+    """Add to `agreed` each copy's change, times `weights[copy, row]`, and reset the copies.
 
     `copies` is one table with the copies end to end. A row whose weights are all zero was not touched.
     """
     size = len(agreed)
-    for row in range(start, stop):
+    for row in range(size):
         before = after = load(agreed, row)
         touched = False
         for copy in range(len(weights)):

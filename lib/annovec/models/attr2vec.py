@@ -65,7 +65,7 @@ class Attr2Vec:
                 if attributes and blocks.threads > 1 and np.isfinite(loss):
                     moved = (biases != before).any(axis=-1).astype(np.float32)
                     weights = moved / np.maximum(moved.sum(axis=0), 1)
-                    merge_copies(agreed, copies.ravel(), weights, 0, attributes)
+                    merge_copies(agreed, copies.ravel(), weights)
                     biases[..., 0] = before[0, :, 0] + (weights * (biases - before)[..., 0]).sum(axis=0)
                 yield loss, cells, cells / blocks.cells
 

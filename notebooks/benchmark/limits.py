@@ -124,17 +124,19 @@ KERNELS = {
 def tallied(row: str, work: Callable[[], Any]) -> dict[str, Any]:
     """Do the work, and add up the time, the operations and the bytes of every call of its kernel."""
     module, name, count = KERNELS[row]
-    real, done, seconds = getattr(module, name), dict.fromkeys([ARITHMETIC, CACHE, MEMORY], 0.0), [0.0, 0.0]
+    real, done = getattr(module, name), dict.fromkeys([ARITHMETIC, CACHE, MEMORY], 0.0)
+    inside = counting = 0.0
 
     def counted(*arguments: Any, **options: Any) -> Any:
+        nonlocal inside, counting
         started = time.perf_counter()
         result = real(*arguments, **options)
-        seconds[0] += (ended := time.perf_counter()) - started
+        inside += (ended := time.perf_counter()) - started
         for limit, amount in count(result, *arguments, **options).items():
             done[limit] += amount
-        seconds[1] += time.perf_counter() - ended
+        counting += time.perf_counter() - ended
         return result
 
     with mock.patch.object(module, name, counted):
         whole = timed(work)[0].wall
-    return {"row": row, "kernel": name, "seconds": seconds[0], "of the call": seconds[0] / (whole - seconds[1]), **done}
+    return {"row": row, "kernel": name, "seconds": inside, "of the call": inside / (whole - counting), **done}

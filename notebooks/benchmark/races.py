@@ -3,7 +3,7 @@
 import math
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cached_property, partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -93,19 +93,11 @@ class Races:
 
     def scaling(self) -> pd.DataFrame:
         """Each trainer's wall seconds on one thread, on two and in two processes."""
-        return self._table(
-            _TRAINERS, "scaling", lambda work: on_threads.scaling(work, self.settings.seeds), self.settings.seeds
-        )
+        return self._each_trainer("scaling", on_threads.scaling, self.settings.seeds)
 
     def qualities(self) -> pd.DataFrame:
         """Each trainer's MEN Spearman for each seed, with a column of lists for each number of threads."""
-        seeds = self.settings.thread_seeds
-        return self._table(
-            _TRAINERS,
-            "threads",
-            lambda work: {str(n): on_threads.qualities(work, n, seeds) for n in on_threads.MANY},
-            seeds,
-        )
+        return self._each_trainer("threads", on_threads.qualities, self.settings.thread_seeds)
 
     def kernels(self) -> pd.DataFrame:
         """The time, the operations and the bytes of each row's kernel, in the fastest of a few runs."""
@@ -120,12 +112,12 @@ class Races:
         runs = [limits.tallied(name, partial(self._work(name).fit, 0, 1)) for _ in range(self.settings.seeds)]
         return min(runs, key=lambda run: run["seconds"])
 
-    def _table(self, names: Sequence[str], what: str, measure: Callable[[Work], Any], runs: int) -> pd.DataFrame:
+    def _each_trainer(self, what: str, measure: Callable[[Work, int], Any], runs: int) -> pd.DataFrame:
         def line(name: str) -> dict[str, Any]:
-            found = remembered([self._key, name, what, runs], lambda: measure(self._work(name)))
+            found = remembered([self._key, name, what, runs], lambda: measure(self._work(name), runs))
             return {"work": ROWS[name].title.partition(",")[0], **found}
 
-        return pd.DataFrame([line(name) for name in self.names if name in names])
+        return pd.DataFrame([line(name) for name in self.names if name in _TRAINERS])
 
     def profile(self, name: str) -> pd.DataFrame:
         return pd.DataFrame(

@@ -54,6 +54,6 @@ def _cores_kept_awake() -> Iterator[None]:
             loop.wait()
 
 
-def qualities(work: Work, threads: int, seeds: int) -> list[float]:
-    """MEN Spearman for each seed. The result does not depend on how many cores run these threads."""
-    return [work.men(work.fit(seed, threads)) for seed in range(seeds)]
+def qualities(work: Work, seeds: int) -> dict[str, list[float]]:
+    """MEN Spearman for each number of threads and each seed. It does not depend on how many cores run the threads."""
+    return {str(threads): [work.men(work.fit(seed, threads)) for seed in range(seeds)] for threads in MANY}

@@ -1,11 +1,14 @@
 """The decorator for every kernel: compiled without the GIL, and cached under a key that covers what it calls."""
 
+import signal
+import threading
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numba
+from numba.core.registry import CPUDispatcher
 
 from annovec.runtime.fingerprint import code_digest
 
@@ -14,9 +17,31 @@ _FLAGS = {"contract", "reassoc", "nsz", "arcp", "afn"}
 _CONFIG: Any = numba.config
 
 
+class _Kernel(CPUDispatcher):
+    """Holds back Ctrl-C until the call is over.
+
+    Numba runs Python code to return an array and does not check it for errors. A KeyboardInterrupt raised there
+    becomes a SystemError, or leaves a null pointer in the result.
+    """
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        if threading.current_thread() is not threading.main_thread() or not callable(signal.getsignal(signal.SIGINT)):
+            return super().__call__(*args, **kwargs)
+        presses: list[Any] = []
+        handler: Any = signal.signal(signal.SIGINT, lambda *press: presses.append(press))
+        try:
+            return super().__call__(*args, **kwargs)
+        finally:
+            signal.signal(signal.SIGINT, handler)
+            if presses:
+                handler(*presses[0])
+
+
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile `function` when it is first called with each set of types."""
-    return _compile(partial(numba.njit, nogil=True), function)
+    compiled = _compile(partial(numba.njit, nogil=True), function)
+    compiled.__class__ = _Kernel
+    return compiled
 
 
 def callback(signature: Any) -> Callable[[Callable[..., Any]], Any]:

@@ -12,7 +12,7 @@ import numpy as np
 from annovec.counts.graph import Graph
 from annovec.counts.rows import Counts
 from annovec.io.files import PathLike
-from annovec.io.table_files import read_lines
+from annovec.io.streams import read_lines
 from annovec.kernels.factorize import Contexts
 from annovec.runtime.errors import InputError
 from annovec.text.sentences import Sentences, as_sentences

@@ -100,3 +100,9 @@ def test_a_list_of_names_gives_edges_in_proportion_to_its_length(tmp_path):
     assert sorted(graph.neighbours("person/N0500")["key"]) == [
         f"person/{name}" for name in names[300:500] + names[501:701]
     ]
+
+
+@pytest.mark.parametrize("kind", ["DiGraph", "MultiGraph"])
+def test_all_edges_between_two_nodes_add_up(kind):
+    graph = getattr(pytest.importorskip("networkx"), kind)([("a", "b"), ("b", "a", {"weight": 2}), ("a", "c")])
+    assert av.Graph.from_networkx(graph).neighbours("a").set_index("key")["weight"].to_dict() == {"b": 3, "c": 1}

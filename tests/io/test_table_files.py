@@ -3,7 +3,7 @@ import gzip
 import pandas as pd
 import pytest
 
-from annovec.io import table_files
+from annovec.io import streams
 from annovec.io.table_files import place, read_table
 from annovec.runtime.errors import InputError
 
@@ -93,6 +93,6 @@ def test_a_bad_file_gets_its_cause(tmp_path, name, content, message):
 
 
 def test_reading_stops_at_a_line_over_the_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(table_files, "MAX_CELL", 50)
+    monkeypatch.setattr(streams, "MAX_CELL", 50)
     with pytest.raises(InputError, match="line 2 is over the limit"):
         read(tmp_path, "text\n" + "a" * 60)

@@ -192,3 +192,15 @@ def test_a_document_beyond_spacys_limit_keeps_its_identity_and_offsets(tmp_path)
     (mention,) = corpus.mentions().itertuples()
     assert (len(corpus), len(corpus.sentences())) == (1, 100_001)
     assert text[mention.start : mention.end] == "2016-11-08"
+
+
+@pytest.mark.parametrize("part", ["corpus.json", "documents", "tokens", "mentions", "entities", "drafts", "links"])
+def test_a_cut_file_is_named_by_open_and_made_again_by_annotate(part, tmp_path):
+    mentions = annotate(["Barack Obama spoke in Paris."], tmp_path).mentions()
+    path = next((tmp_path / part).glob("*"), tmp_path / part)
+    path.write_bytes(path.read_bytes()[:-9])
+    if part not in ("drafts", "links"):  # Only annotate reads those.
+        with pytest.raises(InputError, match=f"{path.name} is .*damaged. Run annotate again"):
+            Corpus.open(tmp_path)
+    annotate(["Barack Obama spoke in Paris."], tmp_path)
+    assert Corpus.open(tmp_path).mentions().equals(mentions)

@@ -1,3 +1,5 @@
+import json
+
 import pandas as pd
 import pyarrow as pa
 import pytest
@@ -107,3 +109,53 @@ def test_one_clear_date_settles_the_order_of_a_column():
 def test_dates_are_never_guessed(cells, dayfirst, message):
     with pytest.raises(InputError, match=message):
         dates(*cells, dayfirst=dayfirst)
+
+
+@pytest.mark.parametrize("unit", [1, 10**3, 10**6, 10**9])
+def test_the_unit_of_unix_times_holds_for_the_whole_column(unit):
+    days = ["1970-03-01", "1970-01-01", "1969-07-20", "1971-01-01", "2016-11-08"]
+    numbers = [int(pd.Timestamp(day).timestamp()) * unit for day in days]
+    assert dates(*numbers) == dates(*map(str, numbers)) == [f"{day} 00:00:00" for day in days]
+
+
+def test_a_lone_unix_time_is_not_put_in_the_future():
+    assert dates(5_097_600_000) == ["1970-03-01 00:00:00"]
+
+
+@pytest.mark.parametrize("other", [1478563200, 42682, 20161108])
+def test_a_number_in_another_unit_than_its_column_is_named(other):
+    with pytest.raises(InputError, match="row 1.* may mean 2016-11-08"):
+        dates(1478563200000, other)
+
+
+@pytest.mark.parametrize("cell", ["25/11/68", "25 Nov 68", "Nov 25, '68"])
+def test_a_year_of_two_digits_is_in_the_past(cell):
+    assert dates(cell) == ["1968-11-25 00:00:00"]
+
+
+@pytest.mark.parametrize("kind", ["date32", "date64", "timestamp[s]", "string"])
+def test_columns_that_arrow_holds_read_like_any_other(kind):
+    plain = pd.DataFrame({"text": ["Obama", "b"], "date": ["2016-11-08", None], "tags": [["x", "y"], None]})
+    plain["entities"] = [[{"start": 0, "end": 5, "label": "PER"}], []]
+    table = pa.Table.from_pandas(plain)
+    table = table.set_column(1, "date", table["date"].cast("timestamp[s]" if kind != "string" else kind).cast(kind))
+    pd.testing.assert_frame_equal(read_documents(table.to_pandas(types_mapper=pd.ArrowDtype)), read_documents(plain))
+
+
+def test_half_an_emoji_costs_no_row(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"text": "Hi \\ud83d", "by": ["\\ude00"]}\n{"text": "Hi \\ud83d\\ude00"}\n')
+    documents = read_documents(tmp_path / "a.jsonl")
+    assert list(documents["text"]) == ["Hi \ufffd", "Hi 😀"] and documents["by"][0] == ["\ufffd"]
+    assert "line 1" in documents.attrs["report"][-1]
+    assert list(read_documents(["Hi \ud83d"])["text"]) == ["Hi \ufffd"]
+
+
+def test_a_nested_field_is_named_with_dots(tmp_path):
+    fields = {"bodyText": "Hello", "desk": {"day": "2016-11-08", "name": "News"}}
+    (tmp_path / "a.jsonl").write_text(json.dumps({"id": "a", "fields": fields}) + '\n{"id": "b"}\n')
+    documents = read_documents(tmp_path / "a.jsonl", text="fields.bodyText", date="fields.desk.day")
+    assert documents.astype(str).to_dict("records") == [
+        {"id": "a", "text": "Hello", "date": "2016-11-08", "fields.desk.name": "News"}
+    ]
+    with pytest.raises(InputError, match="'fields.bodytext'"):
+        read_documents(tmp_path / "a.jsonl")

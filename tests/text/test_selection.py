@@ -1,9 +1,11 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import annovec as av
+from annovec.text.selection import groups_of
 
 
 @pytest.mark.parametrize(
@@ -52,3 +54,8 @@ def test_a_part_is_what_annotating_those_documents_gives_and_parses_nothing(arch
 def test_a_wrong_condition_is_explained(archived, condition, message):
     with pytest.raises(av.InputError, match=message):
         archived.where(condition)
+
+
+def test_values_that_differ_only_in_case_are_one_group():
+    groups = groups_of(pd.DataFrame({"outlet": ["bbc", "BBC", "BBC; Bbc", "DW"]}), "outlet")
+    assert list(groups.items()) == [(0, "BBC"), (1, "BBC"), (2, "BBC"), (3, "DW")]

@@ -69,3 +69,46 @@ def test_a_docbin_gives_its_links(tmp_path, user_data):
 def test_reading_documents_does_not_import_spacy():
     script = "import sys, annovec; annovec.read_documents(['a']); assert 'spacy' not in sys.modules"
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize("with_text", [False, True])
+@pytest.mark.parametrize(
+    ("text", "start", "unit"),
+    [
+        ("😀😀 Then Obama spoke.", 10, "emoji"),
+        ("One.\nTwo.\nThen Obama spoke.", 17, "line break"),
+        ("Café über Obama spoke.", 12, "bytes"),
+        ("😀😀 Then Obama spoke.", 8, None),
+    ],
+)
+def test_offsets_in_another_unit_are_converted_and_announced(text, start, unit, with_text):
+    span = {"start": start, "end": start + 5, "label": "PERSON"} | ({"text": "Obama"} if with_text else {})
+    documents = read_documents(pd.DataFrame({"text": [text, TEXT], "spans": [[span], [OBAMA]]}))
+    assert [span["start"] for (span,) in documents["spans"]] == [text.index("Obama"), 0]
+    assert [unit in note for note in documents.attrs["report"] if "offsets" in note] == [True] * bool(unit)
+    assert list(read_documents(documents)["spans"]) == list(documents["spans"])
+
+
+def test_a_span_that_names_part_of_a_word_is_not_moved_when_it_is_read_again():
+    span = {"start": 3, "end": 9, "label": "ORG", "text": "bamas!"}
+    documents = read_documents(read_documents(pd.DataFrame({"text": ["😀 Obamas!"], "spans": [[span]]})))
+    assert documents["spans"][0][0]["label"] == "bamas!"
+
+
+def test_a_label_has_no_line_break():
+    documents = read_documents(pd.DataFrame({"text": ["Barack\r\nObama spoke"], "spans": [[[0, 13, "PER"]]]}))
+    assert documents["spans"][0][0]["label"] == "Barack Obama"
+
+
+def test_a_docbin_without_entities_says_so(tmp_path):
+    from spacy.tokens import Doc, DocBin, Span
+    from spacy.vocab import Vocab
+
+    bare, marked = (Doc(Vocab(), TEXT.split()) for _ in range(2))
+    marked.ents = [Span(marked, 0, 1, "PERSON")]
+    DocBin(["ORTH"], docs=[marked]).to_disk(tmp_path / "none.spacy")
+    DocBin(docs=[bare, marked]).to_disk(tmp_path / "some.spacy")
+    with pytest.warns(UserWarning, match="nothing in doc.ents"):
+        assert "spans" not in read_documents(tmp_path / "none.spacy")
+    with pytest.warns(UserWarning, match="without entities, and so have no names: 1"):
+        assert [len(spans) for spans in read_documents(tmp_path / "some.spacy")["spans"]] == [0, 1]

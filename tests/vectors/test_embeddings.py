@@ -1,10 +1,11 @@
+import copy
 import pickle
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from annovec import Embeddings, InputError
+from annovec import Embeddings, InputError, evaluate
 from annovec.vectors import store
 from annovec.vectors.vocabulary import Vocabulary
 
@@ -31,8 +32,8 @@ def test_look_up_prefers_the_exact_spelling_then_the_commoner_entity(vectors):
 
 def test_neighbours_are_ranked_by_cosine_and_leave_out_the_query(vectors):
     near = vectors.most_similar("Obama")
-    assert list(near["key"]) == ["location/Q90", "paris", "null", "person/Q1"]
-    assert list(near["similarity"]) == pytest.approx([0.8, 0.6, 0, -0.6])
+    assert list(near["key"]) == ["location/Q90", "paris", "person/Q1"]
+    assert list(near["similarity"]) == pytest.approx([0.8, 0.6, -0.6])
     assert vectors.similarity("Obama", "Paris") == pytest.approx(0.8)
     assert list(vectors.most_similar("Obama", kind="person")["key"]) == ["person/Q1"]
     assert list(vectors.most_similar(np.array([5, 0]), k=1)["key"]) == ["paris"]
@@ -114,3 +115,40 @@ def test_a_miss_seeks_its_suggestions_only_when_they_are_read(monkeypatch):
         vectors["Anglea Merkle"]
     for error in (caught.value, pickle.loads(pickle.dumps(caught.value))):
         assert "No vector for 'Anglea Merkle'. Nearest labels: Angela Merkel" in str(error)
+
+
+def test_a_zero_vector_never_ranks():
+    vectors = Embeddings(["a", "b", "x", "far", "zero"], [[1, 0], [1, 0.1], [1, 0], [-1, 0], [0, 0]])
+    assert list(vectors.most_similar("a")["key"]) == ["x", "b", "far"]
+    assert list(vectors.analogy("a", "b", "x")["key"]) == ["far"]
+    assert vectors.most_similar("zero").empty
+    questions = pd.DataFrame([["a", "b", "x", "far"], ["a", "b", "x", "zero"]], columns=list("abxy"))
+    assert list(evaluate.analogy(vectors, questions).items["correct"]) == [1, 0]
+
+
+@pytest.mark.parametrize("change", ["append('c')", "sort()", "pop()", "__setitem__(0, 'c')", "__iadd__(['c'])"])
+def test_the_keys_are_a_list_that_cannot_be_changed(change):
+    vectors = Embeddings(["b", "a"], np.eye(2))
+    with pytest.raises(TypeError, match="cannot be changed"):
+        eval(f"vectors.keys.{change}")
+    for name in ("keys", "matrix"):
+        with pytest.raises(AttributeError):
+            setattr(vectors, name, [])
+    assert vectors.keys == ["b", "a"] and vectors.keys + ["c"] == ["b", "a", "c"]
+    assert {type(made(vectors.keys)) for made in (list.copy, copy.copy, copy.deepcopy)} == {list}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["a", "person"], "kind='person'"),
+        (["a", 1.5], "whole number"),
+        (["a", 0], "whole number"),
+        ([[np.nan, 1]], "NaN"),
+        ([["a", "b"]], "vector of 2 numbers"),
+        ([None], "vector of 2 numbers"),
+    ],
+)
+def test_a_wrong_query_gets_a_message(arguments, message):
+    with pytest.raises(InputError, match=message):
+        Embeddings(["a", "b"], np.eye(2)).most_similar(*arguments)

@@ -57,7 +57,10 @@ class Graph:
 
     @classmethod
     def from_networkx(cls, graph: Any, weight: str = "weight") -> "Graph":
-        """Nodes become keys by `str`. Direction is dropped, and an edge without a weight weighs 1."""
+        """Nodes become keys by `str`, and an edge without a weight weighs 1.
+
+        All edges between two nodes add up, whatever their direction: a → b and b → a together weigh 2.
+        """
         rows = {node: row for row, node in enumerate(graph)}
         plain = Vocabulary.of(map(str, rows))
         if len(set(plain.keys)) < len(rows):

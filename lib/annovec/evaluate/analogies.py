@@ -69,8 +69,8 @@ def answer(vectors: Embeddings, rows: np.ndarray, as_printed: bool) -> tuple[np.
     unit, (kinds, names) = vectors.unit, pd.factorize(np.array(vectors.vocabulary.kinds))
     rivals = np.full((len(rows), len(names)), -np.inf, np.float32)
     own = np.full(len(rows), -np.inf, np.float32)
-    for kind in range(len(names)):
-        members = np.flatnonzero(kinds == kind)
+    for kind in np.unique(kinds[vectors.ranked]):
+        members = np.flatnonzero((kinds == kind) & vectors.ranked)
         for block in np.split(members, range(_BLOCK, len(members), _BLOCK)):
             column = np.full(len(vectors), -1)
             column[block] = np.arange(len(block))

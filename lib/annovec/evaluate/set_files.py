@@ -8,8 +8,9 @@ from typing import TypeAlias
 import pandas as pd
 
 from annovec.io.files import PathLike
-from annovec.io.table_files import Row, format_of, read_rows, read_table, simple_name
-from annovec.runtime.errors import InputError
+from annovec.io.streams import format_of
+from annovec.io.table_files import Row, read_rows, read_table, simple_name
+from annovec.runtime.errors import InputError, without_options
 
 Source: TypeAlias = PathLike | pd.DataFrame
 
@@ -33,9 +34,9 @@ _CATEGORIES = {
 }
 
 
-def read_pairs(source: Source, *, encoding: str = "utf-8") -> pd.DataFrame:
+def read_pairs(source: Source) -> pd.DataFrame:
     """word1, word2 and score. Without a header, the score is the last of three cells, or else the first."""
-    grid = _grid(source, _PAIRS, 3, encoding)
+    grid = _grid(source, _PAIRS, 3)
     columns = grid.take_header(_PAIRS, needs=1)
     if len(columns) < 3:
         grid.check_width(3, "two words and a score")
@@ -50,9 +51,9 @@ def read_pairs(source: Source, *, encoding: str = "utf-8") -> pd.DataFrame:
     return pairs.assign(score=scores)
 
 
-def read_questions(source: Source, *, encoding: str = "utf-8") -> pd.DataFrame:
+def read_questions(source: Source) -> pd.DataFrame:
     """`a` is to `b` as `x` is to `y`, and the section, from a column or from word2vec's `: section` lines."""
-    grid = _grid(source, _QUESTIONS, 4, encoding)
+    grid = _grid(source, _QUESTIONS, 4)
     if any(cells[0].startswith(":") for _, cells in grid.rows[:1]):
         section, rows = "", []
         for line, cells in grid.rows:
@@ -72,9 +73,9 @@ def read_questions(source: Source, *, encoding: str = "utf-8") -> pd.DataFrame:
     return questions if "section" in columns else questions.assign(section="")
 
 
-def read_categories(source: Source, *, encoding: str = "utf-8") -> pd.DataFrame:
+def read_categories(source: Source) -> pd.DataFrame:
     """label and category, and `id` and `kind` where the source has them. Only a header tells the first two apart."""
-    grid = _grid(source, _CATEGORIES, 2, encoding)
+    grid = _grid(source, _CATEGORIES, 2)
     members = grid.frame(grid.take_header(_CATEGORIES, needs=2), ["label", "category"])
     spellings: dict[str, str] = {}
     return members.assign(category=[spellings.setdefault(name.casefold(), name) for name in members["category"]])
@@ -127,9 +128,10 @@ class _Grid:
         return pd.DataFrame(table)
 
 
-def _grid(source: Source, usual: dict[str, str], width: int, encoding: str) -> _Grid:
+@without_options()
+def _grid(source: Source, usual: dict[str, str], width: int) -> _Grid:
     if isinstance(source, pd.DataFrame) or format_of(source) in (".parquet", ".jsonl", ".ndjson", ".json"):
-        table = source if isinstance(source, pd.DataFrame) else read_table(source, encoding=encoding)
+        table = source if isinstance(source, pd.DataFrame) else read_table(source)
         cells = [["" if pd.isna(cell) is True else str(cell) for cell in row] for row in table.to_numpy(object)]
         rows = [(0, [str(name) for name in table.columns]), *zip(table.index, cells, strict=True)]
         unit = "line" if table.index.name == "line" else "row"
@@ -140,7 +142,7 @@ def _grid(source: Source, usual: dict[str, str], width: int, encoding: str) -> _
     readings, errors = [], []
     for separator in "\t;,| ":
         try:
-            rows = _tidy(read_rows(source, encoding=encoding, separators=separator))
+            rows = _tidy(read_rows(source, separators=separator))
         except InputError as error:
             errors.append(error)
         else:

@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from annovec.io.files import PathLike
+from annovec.io.files import PathLike, expanded, missing
 from annovec.runtime.errors import InputError
 from annovec.vectors.embeddings import Embeddings
 
@@ -21,8 +21,10 @@ def load(
         by_lower_case = {name.lower(): name for name in names}
         if given.lower() in by_lower_case:
             return named(by_lower_case[given.lower()])
-        if not os.path.exists(given):
-            raise InputError(f"{given!r} is neither a file nor a known test set. Known: {', '.join(names)}.")
+        if not os.path.exists(expanded(given)):
+            raise InputError(
+                f"{given!r} is neither a file nor a known test set. {missing(given)} Known: {', '.join(names)}."
+            )
     return read(given).reset_index(drop=True)
 
 

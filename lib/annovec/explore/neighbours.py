@@ -35,7 +35,9 @@ class Candidates:
     """The keys among which neighbours are sought."""
 
     def __init__(self, usage: Usage, rows: np.ndarray) -> None:
-        self.usage, self.rows, self._units = usage, rows, usage.units(rows)
+        units = usage.units(rows)
+        ranked = np.all([one.any(axis=1) for one in units], axis=0)  # A zero vector is near nothing.
+        self.usage, self.rows, self._units = usage, rows[ranked], [one[ranked] for one in units]
 
     def nearest(self, row: int, k: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
         """The neighbours' rows, their similarity, the documents that they share with `row`, and the agreement."""

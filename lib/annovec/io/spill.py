@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from annovec.io.files import data_home
+from annovec.io.files import KEPT, data_home, scratch_path
 from annovec.runtime import checks
 from annovec.runtime.errors import DamagedCorpusError, InputError
 
@@ -76,7 +76,7 @@ class Scratch:
     """A folder that goes at the end of a `with` block, or with this object. Once pickled, it stays for the copies."""
 
     def __init__(self) -> None:
-        self.path = data_home() / "work" / "counts" / uuid.uuid4().hex
+        self.path = scratch_path(data_home() / "work" / "counts")
         self._removal = weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
 
     def __enter__(self) -> "Scratch":
@@ -90,6 +90,8 @@ class Scratch:
 
     def __reduce__(self) -> tuple[Any, ...]:
         self._removal.detach()
+        if self.path.exists():
+            (self.path / KEPT).touch()
         return Path, (self.path,)
 
 

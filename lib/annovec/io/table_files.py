@@ -1,17 +1,12 @@
 """The one place that reads users' tables: CSV, TSV, JSON Lines, Parquet and xlsx."""
 
 import csv
-import gzip
 import io
 import json
 import re
-import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -19,11 +14,19 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from annovec.io.files import PathLike
-from annovec.runtime.errors import InputError
+from annovec.io.streams import (
+    MAX_CELL,
+    TOO_LONG,
+    format_of,
+    not_text,
+    open_bytes,
+    open_text,
+    read_lines,
+    whole_characters,
+)
+from annovec.io.workbooks import check_formulas, read_sheets
+from annovec.runtime.errors import InputError, OptionError
 
-MAX_CELL = 100_000_000
-"""The longest line or cell that is read, and so the size of the largest document."""
-TOO_LONG = "is over the limit of 100 MB. Split it into several documents."
 SEPARATORS = ",\t;|"
 _SAMPLE_CHARACTERS, _SAMPLE_ROWS = 200_000, 50
 
@@ -38,14 +41,14 @@ def read_table(
 
     Cells of CSV, TSV and xlsx are strings, and "" when empty. JSON Lines and Parquet keep their types. `known` lists
     column names that the caller expects, which tell the header from a title above it. `attrs["notes"]` holds
-    sentences about anything that was passed over.
+    sentences about anything that was passed over, and `attrs["separator"]` that of a text file.
     """
     ending = format_of(path)
     if ending == ".parquet":
         return _read_parquet(path)
     if ending in (".jsonl", ".ndjson", ".json"):
         return _read_json_lines(path, encoding)
-    rows = read_rows(path, known=known, encoding=encoding, sheet=sheet)
+    rows, separator = _rows(path, known, encoding, sheet, SEPARATORS)
     at = _header(rows[:_SAMPLE_ROWS], known)
     line, header = rows[at]
     unit, width = "row" if ending == ".xlsx" else "line", len(header)
@@ -60,30 +63,30 @@ def read_table(
     table = pd.DataFrame(padded, pd.Index([number for number, _ in body], name=unit), range(width), dtype=object)
     used = [column for column in range(width) if header[column].strip() or any(map(str.strip, table[column]))]
     table = _named(table[used], [header[column].strip() or f"column_{column + 1}" for column in used], path)
+    table.attrs["separator"] = separator.strip(" ")
     table.attrs["notes"] = [f"Skipped what stands above the header on {unit} {line}."] if at else []
     if short := [number for number, cells in body if len(cells) <= max(used)]:
         table.attrs["notes"].append(f"Filled {len(short):,} short rows with empty cells, first on {unit} {short[0]}.")
     return table
 
 
-def read_rows(
-    path: PathLike,
-    *,
-    known: Collection[str] = (),
-    encoding: str = "utf-8",
-    sheet: str | int | None = None,
-    separators: str = SEPARATORS,
-) -> list[Row]:
+def read_rows(path: PathLike, *, known: Collection[str] = (), separators: str = SEPARATORS) -> list[Row]:
     """The non-empty rows of a CSV, TSV or xlsx file. A header is returned like any other row."""
-    if (ending := format_of(path)) in (".xls", ".xlsb", ".ods", ".numbers", ".zip", ".bz2", ".xz", ".docx", ".pdf"):
+    return _rows(path, known, "utf-8", None, separators)[0]
+
+
+def _rows(
+    path: PathLike, known: Collection[str], encoding: str, sheet: str | int | None, separators: str
+) -> tuple[list[Row], str]:
+    if (ending := format_of(path)) in (".xls", ".xlsb", ".ods", ".numbers", ".docx", ".pdf"):
         raise InputError(f"{path}: annovec does not read {ending} files. Save the table as .csv or .xlsx.")
     if ending == ".xlsx":
-        rows = _read_sheet(path, sheet, known)
+        rows, separator = _read_sheet(path, sheet, known), ""
     else:
-        rows = _read_separated(path, encoding, _separator(path, encoding, known, separators))
+        rows = _read_separated(path, encoding, separator := _separator(path, encoding, known, separators))
     if not rows:
         raise InputError(f"{path} is empty.")
-    return rows
+    return rows, separator
 
 
 def place(source: object, table: pd.DataFrame | pd.Series, row: int) -> str:
@@ -92,52 +95,9 @@ def place(source: object, table: pd.DataFrame | pd.Series, row: int) -> str:
     return f"{source}, {unit} {table.index[row]}"
 
 
-def format_of(path: PathLike) -> str:
-    """The file's ending in lower case, without `.gz`."""
-    return Path(Path(path).name.lower().removesuffix(".gz")).suffix
-
-
 def simple_name(name: object) -> str:
     """A column name without case, spaces or punctuation, so that `Full Text` matches `full_text`."""
     return re.sub(r"[\W_]+", "", str(name).lower())
-
-
-@contextmanager
-def open_bytes(path: PathLike) -> Iterator[Any]:
-    """Open a file that may be gzipped. A failure to read it becomes an InputError with a clear message."""
-    file = Path(path).expanduser()
-    try:
-        with gzip.open(file) if file.suffix.lower() == ".gz" else file.open("rb") as stream:
-            yield stream
-    except FileNotFoundError:
-        raise InputError(f"{path} does not exist.") from None
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"{path} cannot be read: {error}.") from error
-
-
-@contextmanager
-def open_text(path: PathLike, encoding: str = "utf-8") -> Iterator[io.TextIOWrapper]:
-    """As `open_bytes`, for text. Every line ending becomes a line feed."""
-    with open_bytes(path) as stream:
-        try:
-            text = io.TextIOWrapper(stream, "utf-8-sig" if simple_name(encoding) == "utf8" else encoding)
-        except LookupError:
-            raise InputError(f'encoding={encoding!r} is unknown. Try "utf-8", "cp1252" or "utf-16".') from None
-        try:
-            yield text
-        except UnicodeError:
-            raise InputError(
-                f"{path} is not {encoding} text. Save it as UTF-8, or name its encoding,"
-                ' such as encoding="cp1252" or encoding="utf-16".'
-            ) from None
-
-
-def read_lines(path: PathLike, encoding: str = "utf-8") -> Iterator[str]:
-    with open_text(path, encoding) as stream:
-        for number, line in enumerate(iter(lambda: stream.readline(MAX_CELL + 1), ""), 1):
-            if len(line) > MAX_CELL:
-                raise InputError(f"{path}, line {number} {TOO_LONG}")
-            yield line
 
 
 def _named(table: pd.DataFrame, names: Iterable[object], path: PathLike) -> pd.DataFrame:
@@ -187,7 +147,7 @@ def _separator(path: PathLike, encoding: str, known: Collection[str], separators
     with open_text(path, encoding) as stream:
         sample = stream.read(_SAMPLE_CHARACTERS)
     if "\0" in sample[:4]:
-        raise InputError(f'{path} is not {encoding} text. Save it as UTF-8, or give encoding="utf-16-le".')
+        raise not_text(path, encoding, '"utf-16-le"')
 
     merits = {}
     for separator in separators:
@@ -223,6 +183,8 @@ def _read_json_lines(path: PathLike, encoding: str) -> pd.DataFrame:
             continue
         try:
             record = json.loads(line)
+            if re.search(r"\\u[dD][89a-fA-F]", line):
+                record = json.loads(whole_characters(json.dumps(record, ensure_ascii=False)))
         except (ValueError, RecursionError) as error:
             record = getattr(error, "msg", error)
         if not isinstance(record, dict):
@@ -250,21 +212,15 @@ def _read_parquet(path: PathLike) -> pd.DataFrame:
 
 def _read_sheet(path: PathLike, sheet: str | int | None, known: Collection[str]) -> list[Row]:
     """Read the sheet asked for, or else the only non-empty one, or the only one with a `known` name near its top."""
-    with open_bytes(path) as stream:
-        try:
-            with pd.ExcelFile(stream, engine="openpyxl") as book:
-                names = [page.title for page in book.book.worksheets if page.sheet_state == "visible"]
-                wanted = names if sheet is None else [name for at, name in enumerate(names) if sheet in (at, name)]
-                pages = book.parse(wanted, header=None, dtype=object, na_filter=False) if wanted else {}
-        except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError) as error:
-            raise InputError(f"{path} is damaged, has a password, or is not an xlsx file ({error}).") from None
-    grids = [
-        [["" if pd.isna(cell) else str(cell) for cell in row] for row in page.to_numpy()] for page in pages.values()
-    ]
-    filled = [rows for grid in grids if (rows := [row for row in enumerate(grid, 1) if _width(row[1])])]
-    likely = [rows for rows in filled if any(_known_cells(cells, known) for _, cells in rows[:10])] or filled
-    if len(likely) > 1 or not wanted:
-        raise InputError(
-            f"{path} has the sheets {', '.join(map(repr, names))}. Name one with sheet=, or save it alone."
+    sheets = read_sheets(path, sheet)
+    read = {name: one for name, one in sheets.items() if one is not None}
+    filled = {name: rows for name in read if (rows := [row for row in enumerate(read[name].rows, 1) if _width(row[1])])}
+    likely = [name for name in filled if any(_known_cells(cells, known) for _, cells in filled[name][:10])] or [*filled]
+    if len(likely) > 1 or not read:
+        raise OptionError(
+            f"{path} has the sheets {', '.join(map(repr, sheets))}. Save the one that you mean alone.",
+            "Or name it with sheet=.",
         )
-    return likely[0] if likely else []
+    for name in likely or read:
+        check_formulas(path, name, read[name])
+    return filled[likely[0]] if likely else []

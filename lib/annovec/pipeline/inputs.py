@@ -10,21 +10,21 @@ from annovec.counts.entity_graph import check_graph_settings, entity_graph
 from annovec.counts.window import check_count_settings, window_counts
 from annovec.datasets import news
 from annovec.datasets.sources import checksum
-from annovec.io.files import data_home
+from annovec.io.files import data_home, expanded
 from annovec.pipeline import session
 from annovec.pipeline.steps import Step
 from annovec.runtime import checks
 from annovec.runtime.errors import InputError
 from annovec.text.annotate import annotate
 from annovec.text.corpus import Corpus
-from annovec.text.documents import read_documents
+from annovec.text.documents import as_documents
 from annovec.text.names import wikidata
 from annovec.text.shards import parse_only
 
 
 def find_file(name: str | Path, beside: Path | None = None) -> Path | None:
     """A user's file, in the working folder or else beside the notebook. A redraw needs only its stored checksum."""
-    now, path = session.current, Path(name).expanduser()
+    now, path = session.current, expanded(name)
     places = [path, *(folder / path for folder in (beside, now.notebook and now.notebook.parent) if folder)]
     remembered = path if now.mode == "redraw" and path.name in now.files else None
     return next((place.resolve() for place in places if name and place.exists()), remembered)
@@ -48,7 +48,7 @@ class CorpusStep(Step):
         if isinstance(source, str) and source in news.CORPORA:
             source = Step(news.CORPORA[source]).but(origin=checksum(*news.CORPUS_SOURCES[source]))
         elif not isinstance(source, Step):
-            source = Step(read_documents, need_file(source, f"a file, or a corpus among {', '.join(news.CORPORA)}"))
+            source = Step(as_documents, need_file(source, f"a file, or a corpus among {', '.join(news.CORPORA)}"))
         if size is not None:
             checks.whole("documents", size)
         self.documents = source if size is None else Step(news.sample, source, size)

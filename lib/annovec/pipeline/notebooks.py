@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import annovec
-from annovec.io.files import PROJECT
+from annovec.io.files import PROJECT, expanded
 from annovec.pipeline import session
 from annovec.pipeline.keys import instructions
 from annovec.report import output
@@ -37,7 +37,7 @@ class Statement(NamedTuple):
 
 def locate(name: str, beside: Path | None = None, named: Mapping[str, Path] | None = None) -> Path:
     """A notebook by its path, or by its name: among the `named`, in the folder `beside`, or among the packaged."""
-    path, stem = Path(name).expanduser(), name.removesuffix(".ipynb")
+    path, stem = expanded(name), name.removesuffix(".ipynb")
     if path.suffix == ".ipynb" and (found := (beside or Path()) / path).is_file():
         return found.resolve()
     if path.name != name:

@@ -12,6 +12,7 @@ from IPython import get_ipython
 
 from annovec.datasets import benchmarks
 from annovec.evaluate.comparisons import Scores
+from annovec.io.streams import format_of
 from annovec.pipeline import notebooks, results, session
 from annovec.pipeline.fitting import Fitted, spelt_out
 from annovec.pipeline.inputs import CorpusStep, count, need_file
@@ -98,7 +99,7 @@ class Study:
         path = need_file(source, "a file of vectors", self._beside)
         if path.suffix.lower() == ".parquet":
             return Fitted(None, Step(Embeddings.load, path), [0])
-        return Fitted(None, Step(Embeddings.from_word2vec, path, binary=path.suffix.lower() == ".bin"), [0])
+        return Fitted(None, Step(Embeddings.from_word2vec, path, binary=format_of(path) == ".bin"), [0])
 
     def measure(self, models: Grid, function: Callable[..., Any], *arguments: Any) -> dict[Any, list[Step]]:
         """Declare `function(vectors, *arguments)` for every run of every model. Pass the grid to `results`."""

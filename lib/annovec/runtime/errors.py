@@ -1,6 +1,7 @@
 """The errors that a user can put right. The command line and Jupyter show their message without a traceback."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -10,6 +11,22 @@ class InputError(ValueError):
 
     def _render_traceback_(self) -> list[str]:
         return [f"{type(self).__name__}: {self}"]
+
+
+class OptionError(InputError):
+    """Its second sentence names an option as a further remedy."""
+
+    def __str__(self) -> str:
+        return " ".join(self.args)
+
+
+@contextmanager
+def without_options() -> Iterator[None]:
+    """For a call that takes no options, so that its errors name only the remedies that work."""
+    try:
+        yield
+    except OptionError as error:
+        raise InputError(error.args[0]) from None
 
 
 class UnknownNameError(InputError, KeyError):

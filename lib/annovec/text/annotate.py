@@ -13,7 +13,7 @@ from annovec.io.files import PathLike, claim_folder
 from annovec.runtime import checks
 from annovec.runtime.errors import InputError
 from annovec.text.corpus import Corpus, publish
-from annovec.text.documents import read_documents
+from annovec.text.documents import as_documents
 from annovec.text.kinds import KINDS, checked_kind, kind_named
 from annovec.text.link_corpus import link_corpus
 from annovec.text.names.aliases import read_aliases
@@ -52,8 +52,8 @@ def annotate(
     if corrections is not None and not isinstance(corrections, str | os.PathLike):
         raise InputError(f"corrections must be the path of a file, not a {type(corrections).__name__}.")
     checks.one_of("skip_repeats", skip_repeats, [True, False])
-    version = pipeline_version(pipeline := str(pipeline))
-    documents = read_documents(documents)
+    version = pipeline_version(pipeline := os.path.expanduser(str(pipeline)))
+    documents = as_documents(documents)
     if aliases is not None and "spans" in documents:
         raise InputError("These documents bring their own spans, which skip the linker. Leave out aliases or spans.")
     table = None if aliases is None else starter_table() if aliases == "wikidata" else read_aliases(aliases)

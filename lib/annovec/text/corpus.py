@@ -12,7 +12,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from annovec.io.files import PathLike, atomic, write_text
+from annovec.io.files import PathLike, atomic, expanded, read_json, write_text
 from annovec.io.hashing import digest
 from annovec.runtime import checks
 from annovec.runtime.errors import DamagedCorpusError, InputError
@@ -24,6 +24,7 @@ from annovec.vectors.vocabulary import Vocabulary
 
 FORMAT = 1
 MANIFEST = "corpus.json"
+_MEND = "Run annotate again to mend it."
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ def read_stored(path: Path, columns: list[str] | None = None) -> pa.Table:
         with pq.ParquetFile(path, page_checksum_verification=True) as file:
             return file.read(columns, use_threads=False).combine_chunks()
     except (OSError, pa.ArrowException) as error:
-        raise DamagedCorpusError(f"{path} is missing or damaged. Run annotate again to mend it.") from error
+        raise DamagedCorpusError(f"{path} is missing or damaged. {_MEND}") from error
 
 
 def intact(path: Path) -> bool:
@@ -104,14 +105,16 @@ class Corpus:
 
     @classmethod
     def open(cls, folder: PathLike) -> "Corpus":
-        path = Path(folder).expanduser().resolve()
+        path = expanded(folder).resolve()
         try:
-            manifest = json.loads((path / MANIFEST).read_text(encoding="utf-8"))
+            manifest = read_json(path / MANIFEST, _MEND)
             version = manifest["format"]
-        except (OSError, ValueError, KeyError, TypeError):
+        except (OSError, KeyError, TypeError):
             raise InputError(f"{path} holds no finished corpus. Make or finish one with annotate.") from None
         if version > FORMAT:
             raise InputError(f"{path} has corpus format {version}, and this annovec reads {FORMAT}. Upgrade annovec.")
+        for name in _files(manifest):
+            read_stored(path / name, [])  # This reads only the file's end, which a cut file lacks.
         return cls(path, manifest)
 
     @property
@@ -261,6 +264,22 @@ def content_key(corpus: Corpus) -> str:
     """A key for the corpus's content. Its files are named by hashes of their content, so the names are enough."""
     members = [corpus._part[1].tolist()] if corpus._part else []
     return digest(corpus._manifest["shards"], corpus._manifest["entities"], *members)
+
+
+def _files(manifest: dict[str, Any]) -> list[str]:
+    parts = ("documents", "tokens", "mentions")
+    return [manifest["entities"], *(shard[part] for shard in manifest["shards"] for part in parts)]
+
+
+def unused_files(folder: Path) -> list[Path]:
+    """What earlier runs left in a corpus's folder. Files newer than the corpus stay: an `annotate` is not finished."""
+    manifest, published = read_json(folder / MANIFEST, _MEND), (folder / MANIFEST).stat().st_mtime
+    if manifest["format"] > FORMAT:
+        return []
+    used = {folder / name for name in _files(manifest)}
+    parts = ("documents", "tokens", "mentions", "entities", "aliases", "drafts", "links")
+    ours = (path for part in parts for path in (folder / part).glob("[0-9a-f]" * 24 + ".*"))
+    return [path for path in ours if path not in used and path.stat().st_mtime <= published]
 
 
 def publish(folder: Path, records: list[dict[str, Any]], entities: str, provenance: dict[str, Any]) -> Corpus:

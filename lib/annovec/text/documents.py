@@ -10,8 +10,9 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from annovec.io.files import PathLike
-from annovec.io.table_files import MAX_CELL, SEPARATORS, TOO_LONG, format_of, open_text, place, read_table, simple_name
+from annovec.io.files import PathLike, expanded, missing
+from annovec.io.streams import MAX_CELL, TOO_LONG, format_of, open_text, whole_characters
+from annovec.io.table_files import SEPARATORS, place, read_table, simple_name
 from annovec.runtime.errors import InputError
 from annovec.text.dates.document_dates import read_dates
 from annovec.text.spans import holds_spans, read_docbin, read_spans, resolve_wiki_links
@@ -52,10 +53,16 @@ def read_documents(
     table, origin = _load(source, known, encoding, sheet)
     if not len(table):
         raise InputError(f"{origin} holds no documents.")
+    table = _unnested(_plain(table), asked)
     chosen = {role: name for role in asked if (name := _choose(table, origin, role, asked)) is not None}
     notes = list(table.attrs.get("notes", []))
 
     texts = _texts(table[chosen["text"]], origin)
+    if halved := [row for row, cell in enumerate(texts) if "\ufffd" in cell]:
+        notes.append(
+            f"A broken character, shown as \ufffd, is in {_count(len(halved), 'text')}, "
+            f"first at {place(origin, table, halved[0])}."
+        )
     links = [resolve_wiki_links(marked) for marked in texts] if wiki_links else []
     texts = [shown for shown, _ in links] or texts
     kept = [row for row, content in enumerate(texts) if content and not content.isspace()]
@@ -75,7 +82,8 @@ def read_documents(
     if "spans" in chosen and wiki_links:
         raise InputError(f"{origin} has spans already. Leave out wiki_links=True, or set spans=False.")
     if "spans" in chosen:
-        columns["spans"] = _spans(table[chosen["spans"]], texts, origin)
+        columns["spans"], counted = read_spans(table[chosen["spans"]], texts, origin)
+        notes += counted
     elif wiki_links:
         columns["spans"] = [links[row][1] for row in kept]
     elif any("[[" in content and resolve_wiki_links(content)[1] for content in texts[:20]):
@@ -90,6 +98,18 @@ def read_documents(
     return documents
 
 
+def as_documents(source: Any) -> pd.DataFrame:
+    """`read_documents` for a call that does not take its options."""
+    try:
+        return read_documents(source)
+    except InputError as error:
+        if not re.search(r"\b(text|date|id|spans|dayfirst|wiki_links|encoding|sheet)=", str(error)):
+            raise
+        raise InputError(
+            f"{error} That is an option of read_documents: pass on its result, or a Parquet file saved from it."
+        ) from None
+
+
 def _load(source: Any, known: list[str], encoding: str, sheet: str | int | None) -> tuple[pd.DataFrame, str]:
     """Return the source as a table, and a name for it to use in messages."""
     if isinstance(source, pd.DataFrame):
@@ -99,9 +119,10 @@ def _load(source: Any, known: list[str], encoding: str, sheet: str | int | None)
             raise InputError(f"The DataFrame has two columns named {table.columns[table.columns.duplicated()][0]!r}.")
         return table, "the DataFrame"
     if isinstance(source, str | os.PathLike):
-        path = Path(os.path.expanduser(source))
+        path = expanded(source)
         if not source or not os.path.exists(path):
-            raise InputError(f"{str(source)[:200]} does not exist. Name a file or a folder, or give a list of texts.")
+            cause = missing(source) if source else "The path is empty."
+            raise InputError(f"{cause} Name a file or a folder, or give a list of texts.")
         if path.is_dir():
             return _read_folder(path, encoding), str(source)
         if format_of(path) == ".spacy":
@@ -145,6 +166,28 @@ def _read_folder(folder: Path, encoding: str) -> pd.DataFrame:
     return table
 
 
+def _plain(table: pd.DataFrame) -> pd.DataFrame:
+    """Columns that Arrow holds become Python's values, unless they are numbers or text."""
+    arrow = [name for name, kind in table.dtypes.items() if isinstance(kind, pd.ArrowDtype) and kind.kind not in "iufU"]
+    return table.assign(**{name: pd.Series(table[name].tolist(), table.index, object) for name in arrow})
+
+
+def _unnested(table: pd.DataFrame, asked: dict[str, Column]) -> pd.DataFrame:
+    """Split a column of objects into columns such as `fields.body`, if one is asked for or no text is found."""
+    wanted = [simple_name(name) for name in asked.values() if name]
+    names = {simple_name(name) for name in table.columns}
+    has_text = asked["text"] is not None or not names.isdisjoint(map(simple_name, _USUAL["text"].split()))
+    for name in list(table.columns):
+        below = any(one.startswith(simple_name(name)) and one not in names for one in wanted)
+        if (below or not has_text) and any(isinstance(cell, dict) for cell in table[name]):
+            cells = pd.Series([cell if isinstance(cell, dict) else {} for cell in table[name]], table.index)
+            fields = dict.fromkeys(field for cell in cells for field in cell)
+            inner = {f"{name}.{field}".lower(): [cell.get(field) for cell in cells] for field in fields}
+            parts = _unnested(pd.DataFrame(inner, table.index, dtype=object), asked)
+            table = table.drop(columns=name).assign(**{part: parts[part].to_numpy() for part in parts})
+    return table
+
+
 def _choose(table: pd.DataFrame, origin: str, role: str, asked: dict[str, Column]) -> str | None:
     """Find the column for `role` (id, text, date or spans): the one asked for, or the only one with a usual name."""
     if (wanted := asked[role]) is False and role != "text":
@@ -175,12 +218,7 @@ def _texts(column: pd.Series, origin: str) -> list[str]:
     for row, cell in enumerate(column.tolist()):
         if not pd.api.types.is_scalar(cell) or isinstance(cell, bytes):
             raise InputError(f"{place(origin, column, row)}: the text is a {type(cell).__name__}. Give one string.")
-        content = _string(cell)
-        try:
-            size = len(content.encode())
-        except UnicodeError:
-            raise InputError(f"{place(origin, column, row)}: the text has half a surrogate pair. Remove it.") from None
-        if size > MAX_CELL:
+        if len((content := _string(cell)).encode()) > MAX_CELL:
             raise InputError(f"{place(origin, column, row)}: the document {TOO_LONG}")
         texts.append(content)
     return texts
@@ -199,16 +237,6 @@ def _ids(column: pd.Series, origin: str) -> list[str]:
     return list(rows)
 
 
-def _spans(column: pd.Series, texts: list[str], origin: str) -> list[list[dict[str, Any]]]:
-    spans = []
-    for row, (cell, content) in enumerate(zip(column, texts, strict=True)):
-        try:
-            spans.append(read_spans(cell, content))
-        except InputError as error:
-            raise InputError(f"{place(origin, column, row)}: {error} To ignore all spans, set spans=False.") from None
-    return spans
-
-
 def _attribute(column: pd.Series) -> Any:
     """Convert a column to a single type, as Parquet requires: numbers, strings or lists of strings."""
     if column.dtype == object and column.notna().all():
@@ -224,9 +252,9 @@ def _attribute(column: pd.Series) -> Any:
 
 def _string(cell: Any) -> str:
     if isinstance(cell, str):
-        return cell
+        return whole_characters(cell)
     if isinstance(cell, dict | _LISTS):
-        return json.dumps(cell, ensure_ascii=False, default=str)
+        return whole_characters(json.dumps(cell, ensure_ascii=False, default=str))
     if pd.isna(cell):
         return ""
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from annovec.text.cleaning import outside
-from annovec.text.documents import read_documents
+from annovec.text.documents import as_documents
 
 COPY = 0.8
 """An article is a repeat if this share of its text is in the sentences of one earlier article."""
@@ -34,7 +34,7 @@ def find_repeats(documents: Any) -> pd.DataFrame:
     The columns are `repeat` ("line" or "article"), `text`, `documents` (how many hold it), `first` (the id of the
     first of them) and `copies` (the ids of an article's repeats). `annotate(..., skip_repeats=True)` leaves them out.
     """
-    return repeats_in(read_documents(documents)).table
+    return repeats_in(as_documents(documents)).table
 
 
 def repeats_in(documents: pd.DataFrame) -> Repeats:

@@ -55,4 +55,7 @@ def groups_of(documents: pd.DataFrame, by: str) -> pd.Series:
         cells = documents[column].astype(object).map(cell_values).explode()
     if not cells.count():
         raise InputError(f"No document has a value for {column!r}, so there is nothing to group by.")
-    return cells.dropna().rename(column)
+    cells = cells.dropna().rename(column)
+    usual = {value.casefold(): value for value in cells.value_counts().index[::-1]}  # "bbc" joins a commoner "BBC".
+    cells = cells.map(lambda value: usual[value.casefold()])
+    return cells[~pd.MultiIndex.from_arrays([cells.index, cells]).duplicated()]

@@ -1,5 +1,6 @@
 """The Embeddings class, which every model returns and every evaluator takes. It is immutable, so caches stay valid."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
@@ -9,11 +10,25 @@ import numpy as np
 import pandas as pd
 
 from annovec.io.files import PathLike
+from annovec.runtime import checks
 from annovec.runtime.errors import InputError
 from annovec.vectors import formats, store
 from annovec.vectors.lookup import Kinds, Lookup
 from annovec.vectors.summary import summary_html
 from annovec.vectors.vocabulary import TERM, Vocabulary
+
+
+class _Keys(list[str]):
+    """A list that cannot be changed. A copy or a slice of it is an ordinary list."""
+
+    def _refuse(self, *_: Any, **__: Any) -> Any:
+        raise TypeError("The keys of Embeddings cannot be changed. Take a copy with list(vectors.keys).")
+
+    append = extend = insert = remove = pop = clear = sort = reverse = _refuse
+    __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (self[:],)
 
 
 class Embeddings:
@@ -28,12 +43,12 @@ class Embeddings:
         provenance: Mapping[str, Any] | None = None,
     ) -> None:
         self.vocabulary = keys if isinstance(keys, Vocabulary) else Vocabulary.of(str(key) for key in keys)
-        self.keys = list(self.vocabulary.keys)
+        self._keys = _Keys(self.vocabulary.keys)
         try:
-            self.matrix = np.array(matrix, dtype=np.float32, order="C")
+            self._matrix = np.array(matrix, dtype=np.float32, order="C")
         except (TypeError, ValueError) as error:
             raise InputError(f"The matrix must be a table of numbers ({error}).") from None
-        self.matrix.flags.writeable = False
+        self._matrix.flags.writeable = False
         self.history = [float(loss) for loss in history]
         self.provenance = dict(provenance or {})
         self.lookup = Lookup(self.vocabulary)
@@ -43,6 +58,14 @@ class Embeddings:
             raise InputError(f"The key {Counter(self.keys).most_common(1)[0][0]!r} occurs twice. Keys must differ.")
         if not (finite := np.isfinite(self.matrix).all(axis=1)).all():
             raise InputError(f"The vector of {self.keys[int(finite.argmin())]!r} holds NaN or infinity.")
+
+    @property
+    def keys(self) -> list[str]:
+        return self._keys
+
+    @property
+    def matrix(self) -> np.ndarray:
+        return self._matrix
 
     @property
     def dim(self) -> int:
@@ -81,9 +104,13 @@ class Embeddings:
         if isinstance(query, str):
             row = self._row(query)
             return self._nearest(self.unit[row], k, kind, [row])
-        if np.shape(query) != (self.dim,):
-            raise InputError(f"The query must be a name or a vector of {self.dim} numbers.")
-        return self._nearest(np.asarray(query, np.float32), k, kind, [])
+        try:
+            vector = np.asarray(query, np.float64).reshape(self.dim)
+        except (TypeError, ValueError):
+            raise InputError(f"The query must be a name or a vector of {self.dim} numbers.") from None
+        if not np.isfinite(vector).all():
+            raise InputError("The query holds NaN or infinity, so it has no neighbours.")
+        return self._nearest(unit_rows(vector).astype(np.float32), k, kind, [])
 
     def analogy(self, a: str, b: str, x: str, k: int = 10, kind: Kinds = None) -> pd.DataFrame:
         """`a` is to `b` as `x` is to what? Returns the neighbours of b - a + x, other than those three."""
@@ -96,6 +123,11 @@ class Embeddings:
         unit = unit_rows(self.matrix)
         unit.flags.writeable = False
         return unit
+
+    @cached_property
+    def ranked(self) -> np.ndarray:
+        """Whether each row can be a neighbour. A zero vector has no direction, so it cannot."""
+        return np.asarray(self.unit.any(axis=1))
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each key: its label, its kind, and a column for each dimension."""
@@ -157,9 +189,10 @@ class Embeddings:
         return row
 
     def _nearest(self, vector: np.ndarray, k: int, kind: Kinds, without: list[int]) -> pd.DataFrame:
-        if k < 1:
-            raise InputError(f"k must be at least 1, not {k}.")
-        allowed = self.lookup.of_kind(kind)
+        if isinstance(k, str | list):
+            raise InputError(f"k is the number of neighbours. To choose their kind, write kind={k!r}.")
+        checks.whole("k", k, most=sys.maxsize)
+        allowed = self.lookup.of_kind(kind) & self.ranked & vector.any()
         allowed[without] = False
         cosines = self.unit @ unit_rows(vector)
         rows = highest(cosines, np.flatnonzero(allowed), k)

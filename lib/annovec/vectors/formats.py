@@ -1,7 +1,7 @@
 """Other tools' vector files: word2vec text and binary, GloVe text, and TensorFlow Projector."""
 
-import gzip
 import re
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
@@ -9,7 +9,7 @@ import numpy as np
 import psutil
 
 from annovec.io.files import PathLike, atomic, claim_folder
-from annovec.io.table_files import open_bytes, read_lines
+from annovec.io.streams import codec, not_text, open_bytes, read_lines, write_bytes
 from annovec.runtime.errors import InputError
 
 # In these formats a space ends a key, so white space is written as a symbol such as ␠. A real ␠ is escaped with ␛.
@@ -19,6 +19,8 @@ _ESCAPE = str.maketrans(_ESCAPES)
 _UNESCAPES = {written: character for character, written in _ESCAPES.items()}
 _ESCAPED = re.compile("|".join(_UNESCAPES))
 _SIZE_LINE = re.compile(r"\s*([0-9]{1,30})[ \t]+([0-9]{1,30})\s*")
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_CUT_CHARACTER = re.compile("[\udcc2-\udcf4][\udc80-\udcbf]{0,2}$")
 _BLOCK = 1 << 20
 
 Vectors = tuple[list[str], np.ndarray]
@@ -55,8 +57,34 @@ def read_word2vec(path: PathLike, binary: bool = False, encoding: str = "utf-8")
         raise InputError(f"{path} is not a word2vec file. If Embeddings.save wrote it, use Embeddings.load.")
     if binary and not size:
         raise InputError(f"{path} does not start with word2vec's size line. For a text file, use binary=False.")
-    keys, matrix = _read_binary(path, encoding) if binary else _read_text(path, encoding)
-    return [_ESCAPED.sub(lambda found: _UNESCAPES[found[0]], key) for key in keys], matrix
+    keys, matrix = _read_binary(path, codec(encoding)) if binary else _read_text(path, encoding)
+    keys = [_ESCAPED.sub(lambda found: _UNESCAPES[found[0]], key) for key in keys]
+    return _distinct(path, keys, matrix)
+
+
+def _decoded(key: str, path: PathLike, encoding: str) -> str:
+    """word2vec cuts a long key after so many bytes, even inside a character. That character becomes U+FFFD."""
+    if key.isascii() or not _UNDECODED.search(key):
+        return key
+    rest = _CUT_CHARACTER.sub("", key)
+    if _UNDECODED.search(rest) or (rest.isascii() and len(rest) < 40):  # A short "café" in Latin-1 looks cut too.
+        raise not_text(path, encoding, '"utf-16"' if "\0" in key else '"latin-1"')
+    return rest + "\ufffd"
+
+
+def _distinct(path: PathLike, keys: list[str], matrix: np.ndarray) -> Vectors:
+    """Keep the first vector of each key, which is the commoner one in a file that is sorted as usual."""
+    firsts: dict[str, int] = {}
+    if not (repeats := [row for row, key in enumerate(keys) if firsts.setdefault(key, row) != row]):
+        return keys, matrix
+    warnings.warn(
+        f"{path} has keys that occur again, such as {keys[repeats[0]]!r}. The first vector of each is kept."
+        f" Vectors left out: {len(repeats):,}.",
+        stacklevel=4,
+    )
+    for to, row in enumerate(firsts.values()):  # In place, since a large file leaves no room for a copy.
+        matrix[to] = matrix[row]
+    return list(firsts), matrix[: len(firsts)]
 
 
 def _numbers(matrix: np.ndarray, separator: str) -> Iterator[bytes]:
@@ -71,10 +99,8 @@ def _keyed(keys: Sequence[str], rows: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def _write(path: PathLike, lines: Iterable[bytes]) -> None:
-    with atomic(path) as scratch, scratch.open("wb") as file:
-        zipped = str(path).lower().endswith(".gz")
-        with gzip.GzipFile("", "wb", 1, file, mtime=0) if zipped else file as stream:
-            stream.writelines(lines)
+    with write_bytes(path) as stream:
+        stream.writelines(lines)
 
 
 def _is_binary(start: bytes, dim: int) -> bool | None:
@@ -113,9 +139,21 @@ def _broken_promise(path: PathLike, count: int, dim: int, held: str) -> InputErr
     )
 
 
+def _filled_lines(path: PathLike, encoding: str) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(read_lines(path, encoding, "surrogateescape"), 1):
+        if not line.isascii() and _UNDECODED.search(line):
+            line = " ".join(_decoded(field, path, encoding) for field in re.split("[ \t]", line))
+        if not line[-1].isspace():
+            warnings.warn(
+                f"{path}, line {number} has no line end. If the file was cut short, its last number is wrong.",
+                stacklevel=5,
+            )
+        if stripped := line.rstrip(" \t\n").replace("\t", " "):
+            yield number, stripped
+
+
 def _read_text(path: PathLike, encoding: str) -> Vectors:
-    stripped = (line.rstrip(" \t\n").replace("\t", " ") for line in read_lines(path, encoding))
-    lines = ((number, line) for number, line in enumerate(stripped, 1) if line)
+    lines = _filled_lines(path, encoding)
     head = list(islice(lines, 2))
     size, most = _measure(path)
     if not head:
@@ -128,27 +166,28 @@ def _read_text(path: PathLike, encoding: str) -> Vectors:
         dim = len(_fields(head[0][1])) - 1
         count = min(most, size // (2 * dim + 1))
     matrix = _allocate(path, count, dim)
-    seen: dict[str, int] = {}
+    keys: list[str] = []
+    places = []
     for number, line in chain(head, lines):
         fields = _fields(line)
         words, numbers = fields[:-dim], fields[-dim:]
         # Stanford's largest files have keys with spaces, so extra fields join the key unless they are numbers.
         if not words or any(map(_is_number, words[1:])):
             raise InputError(f"{path}, line {number}: expected a key and {dim} numbers, but found {len(fields) - 1}.")
-        if len(seen) == count:
+        if len(keys) == count:
             raise _broken_promise(path, count, dim, f"more, from line {number} on")
         try:
             with np.errstate(over="ignore"):
-                matrix[len(seen)] = list(map(float, numbers))
+                matrix[len(keys)] = list(map(float, numbers))
         except ValueError as error:
             raise InputError(f"{path}, line {number}: {str(error)[:80]}. Write numbers like -0.25.") from None
-        if (first := seen.setdefault(" ".join(words), number)) != number:
-            raise InputError(f"{path}, line {number}: the key {' '.join(words)!r} is also on line {first}. Remove one.")
-    if promised and len(seen) < count:
-        raise _broken_promise(path, count, dim, f"{len(seen):,}")
-    if not (finite := np.isfinite(matrix[: len(seen)]).all(axis=1)).all():
-        raise InputError(f"{path}, line {list(seen.values())[finite.argmin()]} holds NaN or infinity. Remove it.")
-    return list(seen), matrix[: len(seen)]
+        keys.append(" ".join(words))
+        places.append(number)
+    if promised and len(keys) < count:
+        raise _broken_promise(path, count, dim, f"{len(keys):,}")
+    if not (finite := np.isfinite(matrix[: len(keys)]).all(axis=1)).all():
+        raise InputError(f"{path}, line {places[finite.argmin()]} holds NaN or infinity. Remove it.")
+    return keys, matrix[: len(keys)]
 
 
 def _fields(line: str) -> list[str]:
@@ -175,9 +214,10 @@ def _read_binary(path: PathLike, encoding: str) -> Vectors:
             if space < 0 or space + 1 + 4 * dim > len(buffer):
                 raise _broken_promise(path, count, dim, f"{row:,}")
             try:
-                keys.append(buffer[at:space].lstrip(b"\n").decode(encoding))
-            except (UnicodeError, LookupError):
-                raise InputError(f'{path}: key {row + 1:,} is not {encoding} text. Try encoding="latin-1".') from None
+                key = buffer[at:space].lstrip(b"\n").decode(encoding, "surrogateescape")
+            except UnicodeError:
+                raise not_text(path, encoding, '"latin-1"') from None
+            keys.append(_decoded(key, path, encoding))
             matrix[row] = np.frombuffer(buffer, "<f4", dim, space + 1)
             at = space + 1 + 4 * dim
         if buffer[at:].strip():

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from annovec.io.files import PathLike, atomic
+from annovec.io.files import PathLike, atomic, expanded, missing
 from annovec.runtime.errors import InputError
 from annovec.vectors.vocabulary import Vocabulary
 
@@ -33,11 +33,11 @@ def write(
 
 def read(path: PathLike) -> tuple[Vocabulary, np.ndarray, list[float], dict[str, Any]]:
     try:
-        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+        with pq.ParquetFile(expanded(path), page_checksum_verification=True) as file:
             header = json.loads((file.schema_arrow.metadata or {})[b"annovec"])
             table = file.read() if header["format"] <= FORMAT else None
     except FileNotFoundError:
-        raise InputError(f"{path} does not exist.") from None
+        raise InputError(missing(path)) from None
     except (OSError, KeyError, ValueError) as error:
         raise InputError(
             f"{path} is damaged, or is not a file that Embeddings.save wrote. For word2vec files, use from_word2vec."

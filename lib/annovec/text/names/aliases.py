@@ -1,6 +1,7 @@
 """The alias table: which spellings may mean which entity, and how likely each is."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from functools import lru_cache
 from pathlib import Path
@@ -12,14 +13,16 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from annovec.io.files import PathLike
+from annovec.io.numerals import read_numbers
 from annovec.io.table_files import place, read_table
-from annovec.runtime.errors import InputError
+from annovec.runtime.errors import InputError, without_options
 from annovec.text.kinds import KINDS, checked_kind
 from annovec.text.names.name_rules import fold, key_part
 
 SCHEMA = pa.schema([*((name, pa.string()) for name in ("alias", "id", "label", "kind")), ("prior", pa.float64())])
 
 
+@without_options()
 def read_aliases(path: PathLike) -> pa.Table:
     """Read and check an alias file. docs/annotation.md describes the format."""
     table = read_table(path, known=SCHEMA.names)
@@ -30,6 +33,7 @@ def read_aliases(path: PathLike) -> pa.Table:
         )
     if table.empty:
         raise InputError(f"{path} has no rows. Add aliases, or annotate without a table.")
+    separator = table.attrs.get("separator", "")
     table = table.reindex(columns=SCHEMA.names, fill_value="").astype(object).map(cell_text)
 
     def check(bad: pd.Series, column: str, remedy: str) -> None:
@@ -49,14 +53,15 @@ def read_aliases(path: PathLike) -> pa.Table:
             check(table["kind"] == written, "kind", str(error))
     kinds = table["kind"].map(names)
     check((kinds != "") & (kinds != _first_given(kinds, ids)), "kind", "An earlier row differs. Give an id one kind.")
-    priors = pd.to_numeric(table["prior"].replace("", "1").str.replace(r"^0,", "0.", regex=True), errors="coerce")
-    check(~np.isfinite(priors) | (priors < 0), "prior", "Write a probability or a count, such as 0.8 or 1200.")
+    priors, doubtful = read_numbers(table["prior"].replace("", "1"), separator)
+    check(doubtful, "prior", "Its mark may part decimals or thousands, and no other row tells. Write 1.2 or 1200.")
+    check(~np.isfinite(priors) | (priors < 0), "prior", "Write a probability or a count, such as 0.8, 80% or 1200.")
     checked = table.assign(id=ids, label=_first_given(table["label"], ids), kind=_first_given(kinds, ids), prior=priors)
     return pa.Table.from_pandas(checked.sort_values(SCHEMA.names), SCHEMA, preserve_index=False)
 
 
 def cell_text(value: object) -> str:
-    return "" if pd.isna(value) is True else " ".join(str(value).split())
+    return "" if pd.isna(value) is True else unicodedata.normalize("NFC", " ".join(str(value).split()))
 
 
 def _first_given(values: pd.Series, ids: pd.Series) -> pd.Series:

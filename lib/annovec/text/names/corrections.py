@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from annovec.io.files import PathLike
 from annovec.io.table_files import place, read_table
-from annovec.runtime.errors import InputError
+from annovec.runtime.errors import InputError, without_options
 from annovec.text.kinds import checked_kind
 from annovec.text.names.aliases import cell_text
 from annovec.text.names.forms import commonest
@@ -33,6 +33,7 @@ class Correction(NamedTuple):
     """Its line and the name of its file, without the folder, since a shared page may show it."""
 
 
+@without_options()
 def read_corrections(path: PathLike) -> list[Correction]:
     """Read and check a table of corrections. Rows without an action or a value, and further columns, are ignored."""
     table = read_table(path, known=COLUMNS)

@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 import pandas as pd
 import pytest
-from reports import TINY, assert_released_files, record, run, table
+from reports import TINY, assert_released_files, edited, record, run, table
 
 import annovec as av
 from annovec.cli import main
@@ -90,6 +90,16 @@ def test_your_corpus_skips_repeats_and_takes_its_own_sheet_back(tmp_path):
     assert labels(f"corrections={sheet}") == {"Jane Miller"}
     assert "matches no entity" in (out / "your-corpus.html").read_text()
     assert pd.read_csv(sheet)["name"].tolist() == ["person/Peter_Smith", "Nobody", "person/Jane_Miller"]
+
+
+def test_your_corpus_keeps_its_vectors_when_a_figure_fails(tmp_path):
+    rows = {"text": ["Barack\r\nObama met Angela Merkel."] * 2, "spans": [[[0, 13, "PER"], [18, 31, "PER"]]] * 2}
+    pd.DataFrame(rows).to_json(tmp_path / "a.jsonl", orient="records", lines=True)
+    settings = [f"-pcorpus={tmp_path / 'a.jsonl'}", "-pdim=8", "-pmin_count=1", "-pskip_repeats=false", "--out"]
+    broken = edited("your-corpus", tmp_path, {"figures.lines(losses,": "figures.lines(None,"})
+    assert main(["run", str(broken), *settings, str(tmp_path / "broken")]) == 2
+    assert "Barack Obama" in av.Embeddings.load(tmp_path / "broken" / "vectors.parquet").vocabulary.labels
+    assert main(["run", "your-corpus", *settings, str(tmp_path / "whole")]) == 0
 
 
 def test_names_are_scored_against_a_labelled_file(tmp_path):

@@ -282,3 +282,13 @@ def test_bad_steps_and_models_are_named():
         Fitted(av.Word2Vec, [], [0])
     with pytest.raises(av.InputError, match="A.fit returned a list"):
         _ = Fitted(cell("class A:\n    def fit(self, data):\n        return data")["A"](), [], [0])[0].value
+
+
+def test_a_cell_that_sets_a_name_in_a_loop_is_not_stale_through_it(tmp_path):
+    loop = "for part in [size]:\n    total = part\nif twice := 2 * size:\n    print(twice)"
+    with live_kernel(tmp_path) as execute:
+        execute("size = 1")
+        execute("from annovec.pipeline import Study\nstudy = Study(globals())")
+        execute(loop), execute("size = 2")
+        assert "old value of size" in execute("total")
+        assert execute(loop).strip() == "4" and execute("total") == "2"

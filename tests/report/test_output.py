@@ -1,8 +1,10 @@
+import warnings
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from annovec.report import figures, interactive
+from annovec.report import figures, interactive, output
 from annovec.report.output import Report
 
 NAMES = ["<script>", r"$\nonsense{$", "=SUM(A1)", "null"]
@@ -36,3 +38,12 @@ def test_labels_cover_no_other_and_stay_in_their_frame(seed):
         boxes = [text.get_window_extent() for text in axes.texts]
         assert [box.count_overlaps(boxes) for box in boxes] == [1] * (33 // len(figure.axes))
         assert all(axes.bbox.contains(*corner) for box in boxes for corner in box.get_points())
+
+
+@pytest.mark.parametrize(("label", "warned"), [("Barack\r\nObama", False), ("Ann \U00013000", True)])
+def test_a_label_that_the_fonts_cannot_draw_is_announced(label, warned, tmp_path, monkeypatch):
+    monkeypatch.setattr(output, "warn", (said := []).append)
+    with warnings.catch_warnings(action="ignore"):
+        points = pd.DataFrame({"label": [label], "category": "person", "x": 1.0, "y": 0.5})
+        Report(lambda: tmp_path, {}).figure("names", figures.maps(points))
+    assert ["\U00013000" in message for message in said] == [True] * warned

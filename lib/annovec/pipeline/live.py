@@ -29,7 +29,7 @@ class Watch:
     def before(self, info: Any) -> None:
         stale, written = {}, set[str]()
         for statement in notebooks.statements(info.raw_cell):
-            for variable in statement.reads - written:
+            for variable in _inputs(statement) - written:
                 for name, (value, number, source) in self.made.get(variable, {}).items():
                     if value != repr(self.parameters.values[name]):
                         stale[name] = number, source
@@ -54,7 +54,7 @@ class Watch:
             behind = {
                 name: (repr(parameters.values[name]), self.cells, source) for name in direct & set(parameters.values)
             }
-            for variable in statement.reads:
+            for variable in _inputs(statement):
                 behind |= self.made.get(variable, {})
             self.made |= dict.fromkeys(statement.writes - set(parameters.names), behind)
             self.read |= statement.reads
@@ -71,6 +71,12 @@ class Watch:
                         unused -= notebooks.names_read(path)
         for name in sorted(unused):
             warn(unused_message(name, set(self.parameters.names) - unused))
+
+
+def _inputs(statement: notebooks.Statement) -> set[str]:
+    """What a statement reads, but for the names that its own `for` or `:=` sets first."""
+    targets = [node.target for node in ast.walk(statement.node) if isinstance(node, ast.For | ast.NamedExpr)]
+    return statement.reads - {getattr(part, "id", "") for target in targets for part in ast.walk(target)}
 
 
 def _interrupted(shell: Any, kind: type, error: BaseException, trace: Any, tb_offset: Any = None) -> None:

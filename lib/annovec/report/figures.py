@@ -9,14 +9,19 @@ import networkx
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.font_manager import get_font_names
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from annovec.report.glossary import heading
 from annovec.report.labels import place_labels
 
+_WIDE_FONTS = ["Noto Sans CJK JP", "Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei", "Arial Unicode MS"]
+"""They have Chinese, Japanese or Korean. Those that are installed stand in for what the usual font lacks."""
+
 matplotlib.rcParams.update(
     {
+        "font.family": [*matplotlib.rcParams["font.family"], *sorted({*_WIDE_FONTS} & {*get_font_names()})],
         "text.parse_math": False,
         "font.size": 9,
         "axes.spines.top": False,

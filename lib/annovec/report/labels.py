@@ -19,7 +19,13 @@ def place_labels(axes: Any, points: np.ndarray, labels: Iterable[str], bold: Ite
     ways, distances = np.tile(_WAYS, (len(_DISTANCES), 1)), np.repeat(_DISTANCES, len(_WAYS))
     style = {"fontsize": 8, "ha": "center", "va": "center"}
     notes = [
-        axes.text(0, 0, textwrap.fill(label, 24, max_lines=2, placeholder="…"), weight=700 if heavy else 400, **style)
+        axes.text(
+            0,
+            0,
+            textwrap.fill(" ".join(label.split()), 24, max_lines=2, placeholder="…"),
+            weight=700 if heavy else 400,
+            **style,
+        )
         for label, heavy in zip(labels, bold, strict=True)
     ]
     crowding = (np.abs(pixels[:, None] - pixels).max(axis=2, initial=0) < 40).sum(axis=1)

@@ -2,6 +2,7 @@
 
 import base64
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -9,6 +10,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
+from warnings import catch_warnings, filterwarnings
 
 import pandas as pd
 from IPython.display import HTML, display
@@ -65,8 +67,12 @@ class Report:
         """Save `figures/<name>.png`, and show it. The `description` is for those who cannot see it."""
         if _quiet.get():
             return
-        with atomic(path := self.folder / "figures" / f"{name}.png") as scratch:
+        with atomic(path := self.folder / "figures" / f"{name}.png") as scratch, catch_warnings(record=True) as raised:
+            filterwarnings("always", "Glyph")
             figure.savefig(scratch, format="png", dpi=130, metadata={"Software": None})
+        if glyphs := [int(glyph[1]) for one in raised if (glyph := re.match(r"Glyph (\d+)", str(one.message)))]:
+            lacking = " ".join(list(dict.fromkeys(map(chr, glyphs)))[:10])
+            warn(f"The fonts here lack characters such as {lacking}, so the figure shows boxes. The tables have them.")
         labels = " ".join(one.get_text() for one in figure.findobj(lambda one: hasattr(one, "get_text")))
         width = int(figure.get_figwidth() * (100 if figure.get_figwidth() > 5 else 130))
         codes = " ".join(glossary.codes_in(labels))  # The page explains the codes that it finds in its text.

@@ -5,7 +5,7 @@ channels:
 dependencies:
   - python=3.12
   - pip
-  - numpy>=2.0,<3
+  - numpy>=2.0.1,<3
   - numba>=0.61,<1
   - scipy>=1.13,<2
   - pandas>=2.2,<4
@@ -18,10 +18,11 @@ dependencies:
   - jupyterlab>=4.2,<5
   - ipywidgets>=8.1,<9
   - papermill>=2.6,<3
-  - nbconvert>=7.16,<8
-  - pooch>=1.8,<2
+  - nbconvert>=7.16.5,<8
+  - requests>=2.32,<3
+  - locket>=1,<2
   - tqdm>=4.66,<5
-  - joblib>=1.4,<2
+  - joblib>=1.5,<2
   - cloudpickle>=3
   - python-dateutil>=2.8
   - threadpoolctl>=3.5

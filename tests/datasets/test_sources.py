@@ -6,8 +6,10 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from reports import written
 
-from annovec.datasets import benchmarks, news, sources
+from annovec.cli import main
+from annovec.datasets import benchmarks, download, news, sources
 
 CONTENT = b"word\tword\t1\n"
 CHECKSUM = hashlib.sha256(CONTENT).hexdigest()
@@ -25,13 +27,17 @@ def archive(content):
 
 @pytest.fixture
 def served(tmp_path, monkeypatch):
-    """A server on loopback, for the source "toy". It sends `body`, and promises `missing` bytes more."""
-    reply = {"body": CONTENT, "missing": 0, "requests": 0}
+    """A server on loopback, for the source "toy". It answers with each of `statuses`, and then with 200.
+
+    It sends `body`, and promises `missing` bytes more. `waits` lists the seconds that the client would have slept.
+    """
+    reply = {"body": CONTENT, "missing": 0, "requests": 0, "statuses": [], "after": "", "waits": []}
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             reply["requests"] += 1
-            self.send_response(200)
+            self.send_response(reply["statuses"].pop(0) if reply["statuses"] else 200)
+            self.send_header("Retry-After", reply["after"])
             self.send_header("Content-Length", str(len(reply["body"]) + reply["missing"]))
             self.end_headers()
             self.wfile.write(reply["body"])
@@ -46,6 +52,7 @@ def served(tmp_path, monkeypatch):
     monkeypatch.setattr(sources, "sources", lambda: {"toy": toy})
     for name in ("RAW_URL", "ARCHIVE_URL"):
         monkeypatch.setattr(sources, name, f"http://127.0.0.1:{server.server_port}/{{repository}}")
+    monkeypatch.setattr(download, "sleep", reply["waits"].append)
     monkeypatch.setenv("ANNOVEC_DATA", str(tmp_path))
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     yield reply
@@ -81,6 +88,43 @@ def test_a_bad_download_names_the_source_and_leaves_nothing(served, tmp_path, ge
     with pytest.raises(ValueError, match=message):
         get("toy")
     assert not files(tmp_path)
+
+
+@pytest.mark.parametrize(("after", "waits"), [("", [1, 4, 15]), ("10", [10, 10, 15])])
+def test_a_busy_host_is_asked_again_after_longer_and_longer_waits(served, capsys, after, waits):
+    served.update(statuses=[429, 503, 429], after=after)
+    assert sources.fetch("toy")["a.txt"].read_bytes() == CONTENT
+    assert served["waits"] == waits and "HTTP 429" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("reply", "message", "requests"),
+    [
+        ({"statuses": [404]}, "HTTP 404", 1),
+        ({"statuses": [429] * 9}, "HTTP 429", 6),
+        ({"statuses": [429], "after": "86400"}, "HTTP 429", 1),
+        ({"missing": 9}, "on try 6", 6),
+    ],
+)
+def test_a_download_gives_up_and_says_why(served, reply, message, requests):
+    served.update(reply)
+    with pytest.raises(ValueError, match=message):
+        sources.fetch("toy")
+    assert served["requests"] == requests
+
+
+def test_a_run_fetches_its_sources_before_its_first_step(served, tmp_path, capsys):
+    notebook = written(
+        tmp_path / "late.ipynb",
+        "profile = 'quick'",
+        "from annovec.datasets.sources import checksum\nfrom annovec.pipeline import Step, Study",
+        "study = Study(globals())",
+        "study.result(Step(abs, -1))",
+        "study.result(Step(abs, -2).but(origin=checksum('toy')))",
+    )
+    served["statuses"] = [404]
+    assert main(["run", str(notebook), "--out", str(tmp_path / "report")]) == 2
+    assert "HTTP 404" in (printed := capsys.readouterr().err) and "Running" not in printed
 
 
 def test_the_mirror_comes_before_the_network(served, tmp_path, monkeypatch):

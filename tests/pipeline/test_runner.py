@@ -9,6 +9,7 @@ import pytest
 from reports import NOTEBOOKS, TINY, edited, record, run, written
 
 from annovec.cli import main
+from annovec.datasets import sources
 from annovec.pipeline import Study, notebooks, profiles
 
 SHIPPED = sorted(NOTEBOOKS.glob("*.ipynb"))
@@ -154,3 +155,38 @@ def test_only_annotation_quality_is_left_out_of_quick():
     quick, full, paper = map(profiles.load_profile, ("quick", "full", "paper"))
     assert set(full["notebooks"]) - set(quick["notebooks"]) == {"annotation-quality"}
     assert paper["models"]["VRS"]["steps"] == 50_000
+
+
+def test_values_mean_what_they_look_like(tmp_path):
+    typed = {"date": "False", "id": "false", "text": "2016", "by": "2016", "aliases": "None", "rate": "1e-4"}
+    notebook = written(tmp_path / "a.ipynb", "\n".join(f"{name} = 0" for name in typed))
+    assert main(["run", str(notebook), "--out", str(tmp_path / "out"), *(f"-p{n}={v}" for n, v in typed.items())]) == 0
+    assert list(record(tmp_path / "out")["a"]["settings"].values()) == [False, False, "2016", "2016", None, 0.0001]
+    (tmp_path / "mine.yml").write_text("models: {rW2V: {subsample: 1e-4, learning_rate: 2.5E2}}")
+    settings = profiles.load_profile(str(tmp_path / "mine.yml"))["models"]["rW2V"]
+    assert (settings["subsample"], settings["learning_rate"]) == (0.0001, 250)
+
+
+def test_a_table_goes_when_its_page_no_longer_makes_it(tmp_path):
+    start = "import pandas as pd\nfrom annovec.pipeline import Study\nreport = Study(globals()).report"
+    for page, tables in (("a", ["old", "shared"]), ("b", ["shared"]), ("a", ["new"])):
+        notebook = written(
+            tmp_path / f"{page}.ipynb", "", start, *(f"report.table({n!r}, pd.DataFrame())" for n in tables)
+        )
+        assert main(["run", str(notebook), "--out", str(tmp_path / "out")]) == 0
+        (tmp_path / "out" / "tables" / "mine.csv").touch()
+    assert {path.stem for path in (tmp_path / "out" / "tables").iterdir()} == {"new", "shared", "mine"}
+
+
+def test_the_full_profile_names_every_source_before_its_first_step(tmp_path, monkeypatch):
+    asked = []
+
+    def stop(names):
+        asked.extend(names)
+        raise OSError
+
+    monkeypatch.setenv("ANNOVEC_DATA", str(tmp_path))
+    monkeypatch.setattr(sources, "fetch_all", stop)
+    assert main(["run", "--profile", "full", "--out", str(tmp_path / "out")]) == 2
+    assert set(sources.sources()) - set(asked) == {"news-articles", "conll-2020"}  # Those of quick and name-quality.
+    assert not list(tmp_path.iterdir())

@@ -1,5 +1,6 @@
 """Profiles: YAML files of parameters, each of which extends another."""
 
+import re
 from copy import deepcopy
 from functools import cache
 from pathlib import Path
@@ -7,12 +8,27 @@ from typing import Any
 
 import yaml
 
-from annovec.io.files import PROJECT
+from annovec.io.files import PROJECT, expanded
 from annovec.runtime import checks
 from annovec.runtime.errors import InputError
 
 PROFILES = PROJECT / "notebooks" / "profiles"
-_parsed = cache(yaml.safe_load)
+
+
+class _Loader(yaml.SafeLoader):
+    """PyYAML follows YAML 1.1, in which `1e-4` is a string."""
+
+
+_Loader.add_implicit_resolver(
+    "tag:yaml.org,2002:float", re.compile(r"[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+$"), list("-+.0123456789")
+)
+
+
+def parsed(text: str | bytes) -> Any:
+    return yaml.load(text, _Loader)
+
+
+_parsed = cache(parsed)
 
 
 def defaults() -> dict[str, Any]:
@@ -25,9 +41,11 @@ def load_profile(profile: str, seen: tuple[Path, ...] = ()) -> dict[str, Any]:
     if not isinstance(profile, str):
         raise InputError(f"The parameter profile must be a name or a path, not {profile!r}.")
     named = {path.stem: path for path in PROFILES.glob("*.yml") if path.stem != "defaults"}
-    path = named.get(profile) or Path(profile).expanduser().resolve()
+    path = named.get(profile) or expanded(profile).resolve()
     if not path.is_file() or path in seen:
-        cause = "extends itself" if path in seen else f"is neither a file nor one of: {', '.join(sorted(named))}"
+        cause = (
+            "extends itself" if path in seen else f"is neither the file {path} nor one of: {', '.join(sorted(named))}"
+        )
         raise InputError(f"The profile {profile!r} {cause}.")
     settings = _read(path)
     extends = str(settings.pop("extends", "quick"))

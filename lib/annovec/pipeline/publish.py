@@ -5,21 +5,18 @@ import json
 import logging
 import os
 import pprint
-import shutil
-import tempfile
 import threading
 import time
-import uuid
 from pathlib import Path
 from typing import Any
 
 import nbformat
 import papermill
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
+from nbclient.exceptions import DeadKernelError
 
-from annovec.io.files import claim_folder, write_text
+from annovec.io.files import claim_folder, scratch_in, write_text
 from annovec.pipeline import notebooks, record
+from annovec.pipeline.processes import kernel_manager
 from annovec.pipeline.session import Session
 from annovec.pipeline.steps import pack
 from annovec.report import links, pages
@@ -31,18 +28,6 @@ _publishing = threading.Lock()
 _PLAIN_ERRORS = (InputError, *InputError.__subclasses__(), OSError, PermissionError)
 
 
-class _ThisPython(AsyncKernelManager):
-    """A kernel in this environment, whichever kernels the user has installed."""
-
-    def __init__(self, **options: Any) -> None:
-        if os.name != "nt":  # By default, two kernels that start together would choose the same socket files.
-            options |= {
-                "transport": "ipc",
-                "ip": os.path.join(tempfile.gettempdir(), f"annovec-{uuid.uuid4().hex[:12]}"),
-            }
-        super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
-
-
 def publish(task: Session, parameters: dict[str, Any], contents: dict[str, str]) -> bool:
     """Return whether the page makes claims. It is written to a scratch folder, so a failed run leaves the old page.
 
@@ -50,13 +35,10 @@ def publish(task: Session, parameters: dict[str, Any], contents: dict[str, str])
     """
     assert task.notebook and task.folder
     name, folder, started = task.notebook.stem, task.folder, time.monotonic()
-    for abandoned in folder.glob(".*.part"):
-        if abandoned.name.rsplit(".", 2)[0] == f".{name}":
-            shutil.rmtree(abandoned)
-    with tempfile.TemporaryDirectory(prefix=f".{name}.", suffix=".part", dir=folder) as scratch:
+    with scratch_in(folder) as scratch:
         staged = claim_folder(scratch, "report")
-        with record.MemoryWatch() as memory:
-            executed = _execute(task, task.notebook, parameters, staged)
+        with record.MemoryWatch() as memory, kernel_manager() as manager:
+            executed = _execute(task, task.notebook, parameters, staged, manager)
         used = json.loads((staged / ".summary").read_text(encoding="utf-8"))
         _show_values(executed, used["settings"])
         title = notebooks.title(task.notebook)
@@ -65,6 +47,7 @@ def publish(task: Session, parameters: dict[str, Any], contents: dict[str, str])
         write_text(staged / f"{name}.html", page := pages.frame(title, body, alone=len(contents) < 2))
         cost = {"seconds": round(time.monotonic() - started, 1), "peak_gb": memory.peak}
         with _publishing:
+            used["files"], earlier = _saved(staged), record.read(folder)
             titles = record.write(folder, staged, name, {"title": title, "mode": task.mode} | cost | used)
             if "index" not in titles:
                 listing = pages.frame("annovec report", "<h1>Pages</h1>" + links.listed(titles))
@@ -73,10 +56,18 @@ def publish(task: Session, parameters: dict[str, Any], contents: dict[str, str])
                 if path.is_file():
                     (target := folder / path.relative_to(staged)).parent.mkdir(parents=True, exist_ok=True)
                     path.replace(target)
+            dropped = set(earlier.pop(name, {}).get("files", [])).intersection(_saved(folder))
+            for file in dropped.difference(used["files"], *(entry.get("files", []) for entry in earlier.values())):
+                (folder / file).unlink()
     return bool(used["claims"])
 
 
-def _execute(task: Session, path: Path, parameters: dict[str, Any], staged: Path) -> Any:
+def _saved(folder: Path) -> list[str]:
+    """The tables and figures in a folder. The record lists each page's, so that none outlives its page."""
+    return sorted(f"{part}/{path.name}" for part in ("tables", "figures") for path in (folder / part).glob("[!.]*.*"))
+
+
+def _execute(task: Session, path: Path, parameters: dict[str, Any], staged: Path, manager: type) -> Any:
     def hidden(call: str) -> Any:
         source = f"__import__('annovec.pipeline.kernel').pipeline.kernel.{call}"
         return nbformat.v4.new_code_cell(source, metadata={"tags": [pages.HIDDEN]})
@@ -91,7 +82,7 @@ def _execute(task: Session, path: Path, parameters: dict[str, Any], staged: Path
     cells.insert(max(after, default=0), hidden(f"note_parameters(globals(), {list(notebooks.parameters_of(path))})"))
     cells.insert(0, hidden(f"begin({str(staged / '.session')!r})"))
     cells.append(hidden(f"finish(globals(), {str(staged / '.summary')!r})"))
-    logging.getLogger("papermill").setLevel(logging.ERROR)
+    logging.getLogger("papermill").setLevel(logging.CRITICAL)
     # The kernel ends with joblib's idle workers still alive. Their tracker cleans up after them, and says so.
     os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker:UserWarning")
     try:
@@ -102,9 +93,14 @@ def _execute(task: Session, path: Path, parameters: dict[str, Any], staged: Path
             parameters,
             kernel_name="python3",
             progress_bar=False,
-            kernel_manager_class=_ThisPython,
+            kernel_manager_class=manager,
             extra_arguments=["--IPKernelApp.capture_fd_output=False", "--log-level=ERROR", _QUIET_EXIT],
         )
+    except DeadKernelError:
+        raise InputError(
+            f"The Python that ran {path.name} was killed, most likely for want of memory. Finished work is kept. "
+            "Set ANNOVEC_MEMORY to the gigabytes that are free, or take fewer documents."
+        ) from None
     except papermill.PapermillExecutionError as error:
         if error.ename in (plain.__name__ for plain in _PLAIN_ERRORS):
             raise InputError(error.evalue) from None

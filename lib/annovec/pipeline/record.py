@@ -13,7 +13,7 @@ import psutil
 
 from annovec import __version__
 from annovec.datasets.sources import pinned, sources
-from annovec.io.files import PROJECT, write_text
+from annovec.io.files import PROJECT, read_json, write_text
 from annovec.runtime.fingerprint import code_digest
 from annovec.runtime.parallel import cores
 
@@ -51,7 +51,7 @@ def commit() -> str | None:
 def read(folder: Path) -> dict[str, Any]:
     """The entry of each notebook in a report's record."""
     path = folder / "record.json"
-    return json.loads(path.read_text(encoding="utf-8"))["notebooks"] if path.exists() else {}
+    return read_json(path)["notebooks"] if path.exists() else {}
 
 
 def write(folder: Path, staged: Path, name: str, run: dict[str, Any]) -> dict[str, str]:

@@ -53,8 +53,8 @@ def gather(grid: Mapping[Any, list[Job]], folder: Path) -> dict[Any, list[Any]]:
 def _compute(jobs: list[Job], folder: Path) -> dict[Any, Stored]:
     """What other pages need of a run is computed with it, so that they never have to train it again."""
     now = session.current
-    writes = now.mode != "by hand" and any(not _path(folder, job).exists() for job in jobs)
-    extras = [job for job in now.planned if writes and not _path(folder, job).exists()]
+    writes = now.mode != "by hand" and any(not holds(folder, job) for job in jobs)
+    extras = [job for job in now.planned if writes and not holds(folder, job)]
     waiting, found = {job.key for job in [*jobs, *extras]}, {}
     for job in compute(jobs, "Training and scoring", extras):
         if job.key in waiting:
@@ -68,6 +68,10 @@ def _compute(jobs: list[Job], folder: Path) -> dict[Any, Stored]:
             distance = max(_distances(old[0], results[job.key][0]), default=None)
             now.moved |= {} if distance is None else {job.step.name: max(distance, now.moved.get(job.step.name, 0))}
     return results
+
+
+def holds(folder: Path, job: Job) -> bool:
+    return _path(folder, job).exists()
 
 
 def _path(folder: Path, job: Job) -> Path:

@@ -6,16 +6,18 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import locket
 import yaml
 
-from annovec.io.files import claim_folder, write_text
-from annovec.pipeline import notebooks, profiles, record, session
+from annovec.datasets import sources
+from annovec.io.files import claim_folder, expanded, read_json, scratch_in, write_text
+from annovec.pipeline import notebooks, profiles, record, results, session
 from annovec.pipeline.live import unused_message
+from annovec.pipeline.processes import run_all
 from annovec.pipeline.publish import publish
 from annovec.pipeline.session import Session
 from annovec.pipeline.steps import freeze
@@ -25,8 +27,10 @@ from annovec.runtime import checks
 from annovec.runtime.errors import InputError
 from annovec.runtime.parallel import cores
 
-_AS_TYPED = {"profile", "corpus", "aliases", "focus", "text", "date", "id", "spans", "pipeline", "folder", "scheduler"}
+_AS_TYPED = {"profile", "corpus", "aliases", "corrections", "pipeline", "folder", "scheduler", "encoding"}
+_AS_TYPED |= {"focus", "text", "date", "id", "spans", "by"}
 """Parameters whose value is taken as typed, since YAML would misread a name such as `2016` or `a: b.csv`."""
+_WORDS = dict.fromkeys(["null", "Null", "NULL", "None"]) | dict.fromkeys(["false", "False", "FALSE"], False)
 _OWN_FILES = ".notebooks.json"
 
 
@@ -44,8 +48,10 @@ def run(names: list[str], profile: str | None, assignments: list[str], out: str 
     injected = {path: _inject(path, declared[path], given) for path in paths}
 
     own = {path.stem: path for path in listed if path.parent != notebooks.NOTEBOOKS} | named
-    plan = Session(mode, True, given=given, named=own, folder=Path(out).expanduser().resolve() if out else None)
+    plan = Session(mode, True, given=given, named=own, folder=expanded(out).resolve() if out else None)
+    sources.used.clear()
     report = [_rehearse(path, injected[path], plan) for path in paths][0]
+    needed, asked = sorted(sources.used), len(plan.planned)
     plan.folder = plan.folder or reports_folder() / report
     if mode == "redraw" and not any((plan.folder / "results").glob("*.npz")):
         raise InputError(f"There is nothing to redraw: {plan.folder / 'results'} holds no results. Run it first.")
@@ -54,45 +60,62 @@ def run(names: list[str], profile: str | None, assignments: list[str], out: str 
             if path.stem not in named:
                 _rehearse(path, {"profile": injected[paths[0]].get("profile", "quick")}, plan)
     with _using(plan):
-        planned = list({job.key: job for job in freeze(plan.planned) if job.runs and not job.step.trains}.values())
+        jobs = freeze(plan.planned)
+    planned = list({job.key: job for job in jobs if job.runs and not job.step.trains}.values())
+    stored = plan.folder / "results"
+    if mode != "redraw" and not all(j.done or (mode == "resume" and results.holds(stored, j)) for j in jobs[:asked]):
+        sources.fetch_all(needed)  # A host that fails should do so now, and not hours into the run.
 
     if [path.name for path in plan.folder.glob("*")] == ["results"] and any(plan.folder.glob("results/*.npz")):
         (plan.folder / ".annovec-report").touch()  # Stored results were copied here, to resume or to redraw.
     folder = claim_folder(plan.folder, "report")
     users = {name: file for name, file in own.items() if file.parent != notebooks.NOTEBOOKS}
-    titles = {name: entry["title"] for name, entry in record.read(folder).items()}
-    titles |= {path.stem: notebooks.title(path) for path in paths}
-    contents = {name: titles[name] for name in [*(path.stem for path in listed), *titles] if name in titles}
 
     def make_page(path: Path) -> None:
         sys.stderr.write(f"Running {path.stem}\n")
         earlier = _own_files(folder)
-        task = Session(mode, False, path, given, own, earlier, folder, Path(before), planned)
+        task = Session(mode, False, path, given, own, earlier, folder, before, planned)
         is_page = publish(task, injected[path], contents) or any(path.stem == page.stem for page in listed)
         after = {name: files for name, files in earlier.items() if name != path.stem}
         after |= {path.stem: users} if users and is_page else {}
         if after != earlier:
             write_text(folder / _OWN_FILES, json.dumps(after, default=str))
 
-    with tempfile.TemporaryDirectory() as before:
+    with _alone_in(folder), scratch_in(Path(tempfile.gettempdir())) as before:
+        before.mkdir(0o700)
         if (folder / "results").is_dir():
             shutil.copytree(folder / "results", before, dirs_exist_ok=True)
+        titles = {name: entry["title"] for name, entry in record.read(folder).items()}
+        titles |= {path.stem: notebooks.title(path) for path in paths}
+        contents = {name: titles[name] for name in [*(path.stem for path in listed), *titles] if name in titles}
         # A redrawn page uses one core, and only a page from a user's file leaves anything that the next one reads.
-        if mode == "redraw" and not users and not _own_files(folder):
-            with ThreadPoolExecutor(min(cores(), 4)) as pool:
-                list(pool.map(make_page, paths))
-        else:
-            for path in paths:
-                make_page(path)
+        run_all(make_page, paths, min(cores(), 4) if mode == "redraw" and not users and not _own_files(folder) else 1)
     return folder
+
+
+@contextlib.contextmanager
+def _alone_in(folder: Path) -> Iterator[None]:
+    """Commands that write to one report take turns. The lock goes with its process, however that ends."""
+    lock = locket.lock_file(folder / ".annovec-report", timeout=0)
+    try:
+        lock.acquire()
+    except locket.LockError:
+        sys.stderr.write(f"Waiting for another annovec run that is writing to {folder}\n")
+        (lock := locket.lock_file(folder / ".annovec-report")).acquire()
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def _assignment(text: str) -> tuple[str, Any]:
     name, equals, value = text.partition("=")
     if not equals:
         raise InputError(f"Write a parameter as NAME=VALUE, not {text!r}.")
+    if value in _WORDS:
+        return name, _WORDS[value]
     try:
-        return name, value if name in _AS_TYPED and value not in ("null", "false") else yaml.safe_load(value)
+        return name, value if name in _AS_TYPED else profiles.parsed(value)
     except yaml.YAMLError:
         raise InputError(f"The value of {name} is not valid YAML: {value!r}.") from None
 
@@ -135,6 +158,6 @@ def _using(other: Session) -> Iterator[None]:
 
 def _own_files(folder: Path) -> dict[str, dict[str, Path]]:
     """The users' files behind the report's pages, as far as they still exist."""
-    pages = json.loads((folder / _OWN_FILES).read_text(encoding="utf-8")) if (folder / _OWN_FILES).exists() else {}
+    pages = read_json(folder / _OWN_FILES) if (folder / _OWN_FILES).exists() else {}
     found = {page: {name: Path(file) for name, file in files.items()} for page, files in pages.items()}
     return {page: files for page, files in found.items() if all(file.is_file() for file in files.values())}

@@ -2,12 +2,15 @@
 
 import os
 import sys
+import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
 import joblib
+import psutil
 import tqdm.auto
 
 from annovec.runtime.errors import InputError
@@ -31,6 +34,7 @@ def progress(total: float, label: str, unit: str = "it") -> Any:
     """
     quiet = _inside_job.get() or bool(os.environ.get("ANNOVEC_QUIET"))
     options = {"total": total, "desc": label, "unit": unit, "delay": 1, "disable": quiet, "leave": False}
+    options["unit_scale"] = unit == "B"
     if os.environ.get("ANNOVEC_OUT") and sys.__stderr__:
         return tqdm.tqdm(file=sys.__stderr__, mininterval=0.2 if sys.__stderr__.isatty() else 30, **options)
     return tqdm.auto.tqdm(**options)
@@ -74,12 +78,26 @@ def spread(
         results = (work(*job) for job in jobs)
     else:
         how = "generator" if ordered else "generator_unordered"
-        pool = joblib.Parallel(count, prefer="threads" if threads else None, return_as=how, batch_size=1)
+        kind = {"prefer": "threads"} if threads else {"initializer": _end_with, "initargs": (os.getpid(),)}
+        pool = joblib.Parallel(count, return_as=how, batch_size=1, **kind)
         results = pool(joblib.delayed(_job)(work, job) for job in jobs)
     with progress(len(jobs), label) as bar:
         for result in results:
             bar.update()
             yield result
+
+
+def _end_with(parent: int) -> None:
+    """End this worker when its parent is gone. A parent that is killed cannot end it."""
+
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(1)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _job(work: Callable[..., T], job: tuple[Any, ...]) -> T:

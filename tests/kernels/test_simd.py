@@ -59,16 +59,20 @@ def test_kernels_run_on_a_processor_without_avx512(tmp_path):
     assert "2 passed" in run(code, NUMBA_CPU_NAME="generic", NUMBA_CPU_FEATURES="", NUMBA_CACHE_DIR=str(tmp_path))
 
 
-def test_an_edited_callee_is_not_served_stale(tmp_path):
+@pytest.mark.parametrize("read_only", [False, True])
+def test_an_edited_callee_is_not_served_stale(tmp_path, read_only):
     kernels = (
         shutil.copytree(
             Path(annovec.__file__).parent, tmp_path / "annovec", ignore=shutil.ignore_patterns("__pycache__")
         )
         / "kernels"
     )
+    if read_only:  # Permissions would not stop root, but a file in the folder's place does.
+        (kernels / "__pycache__").touch()
+    places = {"PYTHONPATH": str(tmp_path), "HOME": str(tmp_path), "NUMBA_CACHE_DIR": ""}
     head = "from annovec.kernels.jit import kernel\n"
     (kernels / "caller.py").write_text(f"{head}from annovec.kernels.callee import f\n@kernel\ndef g(): return f()\n")
     for answer in ("1", "22"):
         (kernels / "callee.py").write_text(f"{head}@kernel\ndef f(): return {answer}\n")
-        assert run("from annovec.kernels.caller import g; print(g())", PYTHONPATH=str(tmp_path)) == answer
-    assert len(list(kernels.rglob("caller.g*.nbi"))) == 2
+        assert run("from annovec.kernels.caller import g; print(g())", **places) == answer
+    assert len(list((tmp_path / ".cache" if read_only else kernels).rglob("caller.g*.nbi"))) == 2

@@ -1,10 +1,13 @@
 """The decorator for every kernel: compiled without the GIL, and cached under a key that covers what it calls."""
 
+import os
 import signal
 import threading
 from collections.abc import Callable
-from functools import partial
+from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 import numba
@@ -52,9 +55,20 @@ def callback(signature: Any) -> Callable[[Callable[..., Any]], Any]:
 def _compile(decorator: Callable[..., Any], function: Callable[..., Any]) -> Any:
     """Each version of the code has its own cache folder, as Numba misses edits to callees in other files."""
     usual = _CONFIG.CACHE_DIR
-    root = Path(usual) if usual else Path(__file__).with_name("__pycache__")
-    _CONFIG.CACHE_DIR = str(root / code_digest(function.__module__))
+    _CONFIG.CACHE_DIR = folder = _cache_folder(usual, code_digest(function.__module__))
     try:
-        return decorator(cache=True, fastmath=_FLAGS, error_model="numpy")(function)
+        return decorator(cache=bool(folder), fastmath=_FLAGS, error_model="numpy")(function)
     finally:
         _CONFIG.CACHE_DIR = usual
+
+
+@cache
+def _cache_folder(chosen: str, version: str) -> str:
+    """The first folder that can be written, or "". Left to itself, Numba would fall back on one without the version."""
+    for root in (chosen, Path(__file__).with_name("__pycache__"), os.path.expanduser("~/.cache/annovec/kernels")):
+        with suppress(OSError):
+            if root:
+                (folder := Path(root, version)).mkdir(parents=True, exist_ok=True)
+                TemporaryFile(dir=folder).close()
+                return str(folder)
+    return ""

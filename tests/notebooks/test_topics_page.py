@@ -128,7 +128,8 @@ def with_training_text("""
 
 
 def test_on_reuters_one_arm_sees_the_training_text_and_none_sees_a_test_article(tiny_report, tmp_path):
-    edits = {"def with_training_text(": SMALL_REUTERS, "Step(aptemod)": "Step(small_reuters)"}
+    source = 'Step(aptemod).but(origin=checksum("reuters"))'
+    edits = {"def with_training_text(": SMALL_REUTERS, source: "Step(small_reuters)"}
     notebook = edited("attr2vec-topics", tmp_path, edits)
     out = run(tmp_path / "report", notebook, "index", "-p", "topic_task=reuters")
     arms = Study({"profile": TINY, "topic_task": "reuters"}).take(str(notebook), "glove", "joint", "news_glove")

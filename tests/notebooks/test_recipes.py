@@ -137,6 +137,7 @@ def test_6_a_changed_parameter_gives_the_new_answer_or_says_what_to_rerun(tiny_r
         shown = cell(table4)
         assert "Our query is Russia." in shown and "rerun" not in shown and "Jimmy Carter" not in shown
         assert "has no vector in aW2V" in cell("focus = 'Donald Russia'") + cell(table4)
+        assert "is no entity in aW2V" in cell("focus = 'Trump Russia'") + cell(table4) and "no entity" not in shown
         assert cell("documents, dim, models['rW2V']['epochs']") == "(40, 16, 2)"
         cell('focus = "China"')
         assert "Our query is China." in cell(table4)

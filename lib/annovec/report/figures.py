@@ -94,14 +94,14 @@ def lines(
     return figure
 
 
-def by_budget(table: pd.DataFrame, y: str, line: str, panel: str) -> Figure:
+def by_budget(table: pd.DataFrame, y: str, line: str, panel: str, label: str = "multiple of our training") -> Figure:
     """`lines` against the column budget, on which each doubling is one step."""
     figure, budgets = lines(table, "budget", y, line, panel, marker="o"), table["budget"].unique()
     figure.set_figheight(4)
     for axes in figure.axes:
         axes.set_xscale("log", base=2)
         axes.set_xticks(budgets, [f"{budget:g}" for budget in budgets])
-        axes.set_xlabel("multiple of our training")
+        axes.set_xlabel(label)
     return figure
 
 

@@ -71,5 +71,6 @@ headings:
   paper_neighbour: paper's neighbour
   paper_cosine: paper's cosine
   shuffled: pull with shuffled desks
+  core_minutes: core-minutes
   core_hours: core-hours
   core_hours_at_paper_budget: core-hours at the papers' budgets

@@ -21,10 +21,12 @@ scheduler: null        # the address of a Dask scheduler
 
 # The entity paper
 seeds: [0, 1, 2]
+cheap_seeds: null      # other seeds for GloVe and VERSE, which train in minutes
 side_seeds: [0]        # for variants: another dimension, sqrt weights, the released code, new models
 dim: 100
 other_dim: 32          # for the claim that the dimension does not change the ranking
 budgets: [0.25]        # for the learning curves: multiples of each model's training
+text_shares: [0.25, 0.5]  # for more-text: shares of the articles
 models:                # arguments of Word2Vec, GloVe, DeepWalk and Verse
   rW2V: {window: 10, negatives: 8, min_count: 3, subsample: 0.001, add_contexts: false, learning_rate: 0.05, epochs: 8}
   rGLV: {x_max: 10, alpha: 0.5, learning_rate: 0.15, epochs: 12}

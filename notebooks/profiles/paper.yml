@@ -1,8 +1,24 @@
-# The papers' own budgets, for a big machine or a cluster. docs/reproduction.md estimates their cost.
+# The papers' own epochs and steps. docs/reproduction.md gives the cost, and the rule for the number of seeds.
 extends: full
 
-seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
-side_seeds: [0, 1, 2]
+notebooks:
+  - corpus
+  - annotation-quality
+  - entity-similarity
+  - entity-analogies
+  - entity-categories
+  - entity-neighbours
+  - attr2vec-topics
+  - attr2vec-similarity
+  - attr2vec-map
+  - differences
+  - more-training
+  - more-text
+  - beyond
+  - index
+
+seeds: [0, 1, 2]
+cheap_seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
 budgets: [0.25, 0.5]
 models:
   rW2V: {subsample: 0.001, epochs: 100}
@@ -12,7 +28,6 @@ models:
   DW_id: {epochs: 100}
   DW_log: {epochs: 100}
   VRS: {steps: 50000}
-fusion_seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
 
 attr_model: {epochs: 100}  # The paper gives no number.
 cnn_epochs: 100

@@ -17,8 +17,8 @@ def test_a_budget_is_a_multiple_of_the_training_for_every_model():
 
 @pytest.fixture(scope="module")
 def report(tiny_report, tmp_path_factory):
-    pages = ["entity-similarity", "entity-analogies", "attr2vec-topics", "index", "more-training"]
-    return run(tmp_path_factory.mktemp("report"), *pages, "-p", "budgets=[2]", "-p", "seeds=[0]")
+    pages = ["entity-similarity", "entity-analogies", "attr2vec-topics", "index", "more-training", "more-text"]
+    return run(tmp_path_factory.mktemp("report"), *pages, "-pbudgets=[2]", "-pseeds=[0]", "-ptext_shares=[0.5]")
 
 
 def test_the_curves_pass_through_the_tables_and_the_verdicts(report):
@@ -36,7 +36,8 @@ def test_the_curves_pass_through_the_tables_and_the_verdicts(report):
     ]
     assert ours["location analogies"].tolist() == pytest.approx(expected, nan_ok=True)
     assert topics.query("budget == 1")["f1"].tolist() == table(report, "attr2vec_table1_topics")["f1"].tolist()
-    front = table(report, "claim_tests").query("id not in ['E11', 'A7', 'A8']")
+    front = table(report, "claim_tests")
+    assert table(report, "training_outlooks")["id"].tolist() == table(report, "claims")["id"].tolist()
     columns = ["id", "test", "verdict"]
     assert tests.query("budget == 1")[columns].to_numpy().tolist() == front[columns].to_numpy().tolist()
 
@@ -59,3 +60,19 @@ def test_leaving_out_rare_words_starts_from_table_1_and_loses_pairs(report):
     rows = table(report, "training_rare_words").to_numpy()
     assert rows[0].tolist() == pytest.approx([3, mean["pearson"], mean["found"]])
     assert 0 < rows[1, 2] < rows[0, 2]
+
+
+def test_less_text_trains_anew_and_all_of_it_gives_the_tables(report):
+    sizes = table(report, "text_sizes")
+    assert sizes["articles"].tolist() == [20, 40] and sizes["nodes"].diff()[1] > 0
+    means = table(report, "text_scores").query("measure == 'Table 1 mean'")
+    half, whole = (rows["own"] for _, rows in means.groupby("share"))
+    tests, front = table(report, "text_tests").query("share == 1"), table(report, "claim_tests").query("id > 'E'")
+    assert tests["difference"].tolist() == pytest.approx(front["difference"].tolist(), nan_ok=True)
+    assert half.tolist() != whole.tolist() and len(half) == 7
+
+
+def test_glove_and_verse_take_their_own_seeds():
+    trained = Study({"profile": TINY, "cheap_seeds": [0, 1, 7]}).take("entity-similarity", "trained")
+    assert [name for name, runs in trained.items() if runs.seeds == [0, 1, 7]] == ["rGLV", "aGLV", "VRS"]
+    assert trained["DW_id"].seeds == [0, 1]

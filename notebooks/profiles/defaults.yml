@@ -23,6 +23,7 @@ scheduler: null        # the address of a Dask scheduler
 seeds: [0, 1, 2]
 cheap_seeds: null      # other seeds for GloVe and VERSE, which train in minutes
 side_seeds: [0]        # for variants: another dimension, sqrt weights, the released code, new models
+side_budget: 1.0       # the multiple of the training that the dearer variants get
 dim: 100
 other_dim: 32          # for the claim that the dimension does not change the ranking
 budgets: [0.25]        # for the learning curves: multiples of each model's training

@@ -19,6 +19,7 @@ notebooks:
 
 seeds: [0, 1, 2]
 cheap_seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+side_budget: 0.25
 budgets: [0.25, 0.5]
 models:
   rW2V: {subsample: 0.001, epochs: 100}

@@ -76,3 +76,10 @@ def test_glove_and_verse_take_their_own_seeds():
     trained = Study({"profile": TINY, "cheap_seeds": [0, 1, 7]}).take("entity-similarity", "trained")
     assert [name for name, runs in trained.items() if runs.seeds == [0, 1, 7]] == ["rGLV", "aGLV", "VRS"]
     assert trained["DW_id"].seeds == [0, 1]
+
+
+def test_the_side_budget_shortens_every_variant_and_no_model_of_the_tables():
+    trained, variants = Study({"profile": TINY, "side_budget": 0.5}).take("entity-similarity", "trained", "variants")
+    assert (trained["aW2V"].model.epochs, trained["VRS"].model.steps) == (2, 40)
+    assert {runs.model.steps for name, runs in variants.items() if name.startswith("VRS")} == {20}
+    assert {runs.model.epochs for name, runs in variants.items() if not name.startswith("VRS")} == {1}

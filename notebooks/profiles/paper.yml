@@ -14,6 +14,7 @@ notebooks:
   - differences
   - more-training
   - more-text
+  - our-side
   - beyond
   - index
 

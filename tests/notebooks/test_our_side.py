@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from reports import TINY, run, table
+from reports import TINY, edited, run, table
 
 import annovec as av
 from annovec.pipeline import Study
@@ -37,6 +37,13 @@ def test_a_set_up_changes_the_models_that_it_names_and_no_others(report):
     assert changed.pop("released code") == set(scores.index) - {"VRS"}
     assert changed.pop("weighted VERSE") == {"VRS"}
     assert list(changed.values()) == [{"DW_id", "DW_log", "VRS"}] * 4
+
+
+def test_a_contradicted_claim_is_followed_through_every_set_up(report, tmp_path):
+    page = edited("our-side", tmp_path, {"claim.verdict == verdicts.CONTRADICTED]": 'claim.name == "E4"]'})
+    found = Study({"profile": TINY, "seeds": [0]}).take(str(page), "effects").set_index("test")
+    expected = table(report, "side_tests").query("id == 'E4' and setup == 'flat edges'")
+    assert found["flat edges"].to_dict() == pytest.approx(expected.set_index("test")["difference"].to_dict(), abs=1e-4)
 
 
 def test_a_peers_vectors_get_back_their_keys_and_counts():

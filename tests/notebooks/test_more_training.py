@@ -67,7 +67,8 @@ def test_less_text_trains_anew_and_all_of_it_gives_the_tables(report):
     assert sizes["articles"].tolist() == [20, 40] and sizes["nodes"].diff()[1] > 0
     means = table(report, "text_scores").query("measure == 'Table 1 mean'")
     half, whole = (rows["own"] for _, rows in means.groupby("share"))
-    tests, front = table(report, "text_tests").query("share == 1"), table(report, "claim_tests").query("id > 'E'")
+    tests = table(report, "text_tests").query("share == 1")
+    front = table(report, "claim_tests").query("id > 'E' and id != 'E11'")
     assert tests["difference"].tolist() == pytest.approx(front["difference"].tolist(), nan_ok=True)
     assert half.tolist() != whole.tolist() and len(half) == 7
 

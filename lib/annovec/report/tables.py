@@ -1,6 +1,6 @@
 """Our scores beside the papers'."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from html import escape
 from typing import Any
 
@@ -14,6 +14,11 @@ from annovec.report.output import show_html
 def reported(name: str) -> pd.DataFrame:
     """A table of one of the papers, as printed."""
     return pd.read_csv(PROJECT / "data" / "reported" / f"{name}.csv")
+
+
+def stacked(parts: Mapping[Any, pd.DataFrame], name: str) -> pd.DataFrame:
+    """Several tables as one, with each one's key in a first column `name`."""
+    return pd.concat(parts, names=[name]).reset_index(level=0).reset_index(drop=True)
 
 
 def over_seeds(runs: pd.DataFrame, keys: Sequence[str], score: str) -> pd.DataFrame:

@@ -23,6 +23,7 @@ def claim(effect, name="a", margin=None):
         (claim(0.20), claim(0.05), "a > 0: −0.150", CONTRADICTED),
         (claim(-0.01, margin=0.05), claim(0.02, margin=0.05), "a ≈ 0: +0.030", UNDECIDED),
         (claim(0.10, "b"), claim(0.10), "a > 0: a new test", HOLDS),
+        (claim(np.nan), claim(0.10), "cannot tell", HOLDS),
     ],
 )
 def test_an_outlook_repeats_the_last_change(before, after, moving, ahead):

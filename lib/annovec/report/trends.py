@@ -25,15 +25,18 @@ _GREY = "#b4bac2"
 def outlook(before: Claim, after: Claim) -> tuple[str, str]:
     """The test that still moves most, or "", and the verdict if every effect changed once more as it just did.
 
-    A test moves if its earlier effect lies outside its present interval, or if it was not a test before.
+    A test moves if its earlier effect lies outside its present interval, or if it was not a test before. If none
+    moves, but one lacks an effect or an interval, nobody can tell.
     """
     earlier = {test.name: test.difference.estimate for test in [*before.tests, *before.beside]}
-    moves, ahead = {"": 0.5}, []
+    moves, ahead = {"": 0.0}, []
     for test in after.tests:
         step = float(np.nan_to_num(test.difference.estimate - earlier.get(test.name, np.nan)))
         low, high = test.difference.interval()
         if test.name not in earlier:
             moves[f"{test.name}: a new test"] = 1
+        elif np.isnan(earlier[test.name] + high - low):
+            moves["cannot tell"] = 0.25
         elif abs(step) > (high - low) / 2:
             moves[f"{test.name}: {after.number(step)}"] = abs(step) / (high - low + 1e-12)
         ahead.append(replace(test, first=replace(test.first, draws=test.first.draws + step)))

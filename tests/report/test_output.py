@@ -1,10 +1,11 @@
+import re
 import warnings
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from annovec.report import figures, interactive, output
+from annovec.report import figures, interactive, output, tables
 from annovec.report.output import Report
 
 NAMES = ["<script>", r"$\nonsense{$", "=SUM(A1)", "null"]
@@ -47,3 +48,13 @@ def test_a_label_that_the_fonts_cannot_draw_is_announced(label, warned, tmp_path
         points = pd.DataFrame({"label": [label], "category": "person", "x": 1.0, "y": 0.5})
         Report(lambda: tmp_path, {}).figure("names", figures.maps(points))
     assert ["\U00013000" in message for message in said] == [True] * warned
+
+
+@pytest.mark.parametrize(("score", "printed"), [(-1e-16, "0.000"), (-0.0004, "0.000"), (-0.0006, "-0.001")])
+def test_a_score_that_rounds_to_zero_has_no_sign(score, printed, monkeypatch):
+    shown, table = [], pd.DataFrame({"set": ["cities"], "model": "mine", "purity": score, "paper": score})
+    monkeypatch.setattr(output, "display", lambda html: shown.append(html.data))
+    output.show(table)
+    tables.show_scores(table, "set", "model", "purity")
+    shown += [tables.markdown(table), tables.ranking(table, "purity")]
+    assert [set(re.findall(r"-?0\.\d{3}", text)) for text in shown] == [{printed}] * 4

@@ -125,7 +125,7 @@ def show(table: pd.DataFrame, caption: str = "", *, anchor: str = "", names: int
         if isinstance(value, bool):
             return "yes" if value else "no"
         return (
-            f"{value:,.{digits if isinstance(value, float) else 0}f}" if isinstance(value, int | float) else str(value)
+            f"{value:z,.{digits if isinstance(value, float) else 0}f}" if isinstance(value, int | float) else str(value)
         )
 
     rows = [[escape(glossary.renamed(cell(value))) for value in row] for row in table.astype(object).to_numpy()]

@@ -65,10 +65,10 @@ def _cell(cell: dict, score: str, digits: int, best: float) -> str:
     def has(name: str) -> bool:
         return pd.notna(cell.get(name))
 
-    value = f"{cell[score]:.{digits}f}" if has(score) else "not scorable"
+    value = f"{cell[score]:z.{digits}f}" if has(score) else "not scorable"
     head = f"<b>{value}</b>" if cell[score] == best else value
-    head += f" <small>±{cell['sd']:.{digits}f}</small>" if has("sd") else ""
-    notes = [f"{name} {cell[name]:.{digits}f}" for name in ("paper", "chance") if has(name)]
+    head += f" <small>±{cell['sd']:z.{digits}f}</small>" if has("sd") else ""
+    notes = [f"{name} {cell[name]:z.{digits}f}" for name in ("paper", "chance") if has(name)]
     notes += [f"{cell['found']:,.0f}/{cell['total']:,.0f}"] if has("found") else []
     return head + "".join(f'<br><small style="color:#68707a">{note}</small>' for note in notes)
 
@@ -76,12 +76,12 @@ def _cell(cell: dict, score: str, digits: int, best: float) -> str:
 def ranking(table: pd.DataFrame, score: str, name: str = "model") -> str:
     """Such as "VRS (0.512), rW2V (0.498)", best first."""
     ordered = table.dropna(subset=score).sort_values(score, ascending=False)
-    return ", ".join(f"{row[name]} ({row[score]:.3f})" for row in ordered.to_dict("records")) or "none"
+    return ", ".join(f"{row[name]} ({row[score]:z.3f})" for row in ordered.to_dict("records")) or "none"
 
 
 def markdown(table: pd.DataFrame) -> str:
     def line(cells: Iterable[Any]) -> str:
-        texts = (f"{cell:.3f}" if isinstance(cell, float) else escape(str(cell), False) for cell in cells)
+        texts = (f"{cell:z.3f}" if isinstance(cell, float) else escape(str(cell), False) for cell in cells)
         return "| " + " | ".join(text.replace("|", "\\|") for text in texts) + " |\n"
 
     return (

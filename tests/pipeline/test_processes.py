@@ -64,6 +64,21 @@ def test_commands_in_one_folder_take_turns_and_print_nothing_else(tmp_path, temp
     assert not any(temporary.iterdir())
 
 
+@pytest.mark.parametrize("ending", ["", "raise OSError('no disk')"])
+def test_what_a_kernel_says_as_it_ends_is_not_printed(tmp_path, ending):
+    cell = f"""
+import atexit, os, pathlib
+os.write(2, b'at work\\n')
+atexit.register(pathlib.Path('ended').touch)
+atexit.register(os.write, 2, b'at the end\\n')
+{ending}
+"""
+    command = start(tmp_path, "-m", "annovec", "run", written(tmp_path / "one.ipynb", "", cell), "--out", "report")
+    said = command.stderr.read()
+    assert "at work" in said and "at the end" not in said and ("no disk" in said) == bool(ending)
+    assert command.wait() == (2 if ending else 0) and (tmp_path / "ended").exists()
+
+
 def test_ctrl_c_prints_one_line_and_leaves_nothing(tmp_path, temporary):
     command = start(tmp_path, "-m", "annovec", "run", written(tmp_path / "long.ipynb", "", WORKERS), "--out", "report")
     family = family_at_work(command)

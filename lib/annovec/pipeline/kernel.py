@@ -22,8 +22,14 @@ def begin(handover: str) -> None:
     session.current = now = pickle.loads(Path(handover).read_bytes())
     os.environ["ANNOVEC_OUT"] = str(Path(handover).parent)
     sys.path.append(str(now.notebook.parent))
+    get_ipython().observe(_fall_silent, "exit_now")
     if now.mode == "redraw":
         get_ipython().set_custom_exc((Exception,), _go_on_without_runs)
+
+
+def _fall_silent(change: Any) -> None:
+    """ipykernel's threads close their sockets in a race, which ZeroMQ may complain of. The notebook is over by then."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
 
 
 def _go_on_without_runs(shell: Any, kind: type, error: Exception, trace: Any, tb_offset: Any = None) -> None:

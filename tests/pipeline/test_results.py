@@ -103,6 +103,10 @@ def test_a_redraw_names_the_runs_that_are_missing(tiny_report, tmp_path):
     assert "runs that it needs are missing" in (out / "attr2vec-similarity.html").read_text()
     assert set(table(tiny_report, "claims")["id"]) - set(table(out, "claims")["id"]) == {"A6"}
     assert "attr2vec (seed 0)" in record(out)["index"]["runs"]["missing"]
+    assert "unfinished" in (out / "README.md").read_text()
+    assert "unfinished" not in (tiny_report / "README.md").read_text()
+    assert table(out, "budget", index_col="what").loc["entity paper: runs of rW2V", "ours"] == 2
+    assert table(out, "costs", index_col="model").loc["rW2V", "runs"] == 2
 
 
 def test_only_a_redraw_uses_results_of_other_code_and_it_says_so(tiny_report, tmp_path):

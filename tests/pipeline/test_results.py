@@ -103,8 +103,9 @@ def test_a_redraw_names_the_runs_that_are_missing(tiny_report, tmp_path):
     assert "runs that it needs are missing" in (out / "attr2vec-similarity.html").read_text()
     assert set(table(tiny_report, "claims")["id"]) - set(table(out, "claims")["id"]) == {"A6"}
     assert "attr2vec (seed 0)" in record(out)["index"]["runs"]["missing"]
-    assert "unfinished" in (out / "README.md").read_text()
-    assert "unfinished" not in (tiny_report / "README.md").read_text()
+    assert ". It is unfinished" in (out / "index.html").read_text()
+    assert ". It is unfinished" not in (tiny_report / "index.html").read_text()
+    assert not (out / "README.md").exists()  # The old one has a verdict on A6.
     assert table(out, "budget", index_col="what").loc["entity paper: runs of rW2V", "ours"] == 2
     assert table(out, "costs", index_col="model").loc["rW2V", "runs"] == 2
 

@@ -63,8 +63,9 @@ def publish(task: Session, parameters: dict[str, Any], contents: dict[str, str])
 
 
 def _saved(folder: Path) -> list[str]:
-    """The tables and figures in a folder. The record lists each page's, so that none outlives its page."""
-    return sorted(f"{part}/{path.name}" for part in ("tables", "figures") for path in (folder / part).glob("[!.]*.*"))
+    """The tables, figures and summary in a folder. The record lists each page's, so that none outlives its page."""
+    patterns = "tables/[!.]*.*", "figures/[!.]*.*", "README.md"
+    return sorted(path.relative_to(folder).as_posix() for pattern in patterns for path in folder.glob(pattern))
 
 
 def _execute(task: Session, path: Path, parameters: dict[str, Any], staged: Path, manager: type) -> Any:

@@ -85,6 +85,8 @@ def _runs_note(runs: dict[str, list[str]], moved: dict[str, float]) -> str:
         summary += "; compared with the stored results"
         distances = ", ".join(f"{name.replace('_', ' ')} {distance:.2g}" for name, distance in moved.items())
         lines.append(f"Mean absolute difference from the stored scores, in the run that differs most: {distances}.")
+    if runs.get("missing"):
+        summary += ". So a table may rest on fewer seeds than the text says."
     alert = " alert" * _is_alarming(runs)
     text = "".join(f"<p>{escape(line)}</p>" for line in lines)
     return f'<details class="runs{alert}"><summary>Runs behind this page: {summary}</summary>{text}</details>'

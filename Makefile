@@ -22,7 +22,7 @@ REPORT := reports/$(basename $(notdir $(lastword $(PROFILE))))
 
 .PHONY: report redraw test lab mine speed env lock clean help again
 
-report: $(REPORT)/.done ## reproduce both papers; PROFILE=full for the full size, ARGS=--resume to reuse stored results
+report: $(REPORT)/.done ## reproduce both papers; PROFILE=paper for the papers' budgets, ARGS=--resume to reuse stored results
 	@echo "Open $(REPORT)/index.html"
 
 # Make cannot see a user's own corpus or test set change, so a report that reads one never counts as done.

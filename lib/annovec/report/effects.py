@@ -22,11 +22,9 @@ def effects(verdicts: pd.DataFrame) -> Figure:
         axes.spines["left"].set_visible(False)
         axes.axvline(0, color="#8a929c", linewidth=0.8, zorder=0)
         for row, claim in enumerate(group.to_dict("records")):
-            text = textwrap.shorten(f"{claim['id']}  {claim['claim']}", 68, placeholder="…")
+            text = textwrap.shorten(f"{claim['id']}  {claim['claim']}", 74, placeholder="…")
             box = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
-            axes.text(
-                0, row - 0.27, text, transform=axes.get_yaxis_transform(), fontsize=8.5, bbox=box, in_layout=False
-            )
+            axes.text(0, row - 0.27, text, transform=axes.get_yaxis_transform(), fontsize=8, bbox=box, in_layout=False)
             if pd.notna(margin := claim["margin"]):
                 axes.add_patch(Rectangle((-margin, row - 0.16), 2 * margin, 0.32, color="#cfe6da", zorder=-1))
             axes.plot([claim["low"], claim["high"]], [row, row], color=COLOURS[claim["verdict"]], linewidth=2)

@@ -70,7 +70,7 @@ def effect_lines(series: Series, label: str) -> Figure:
     figure = Figure(figsize=(9.6, 2.1 * down + 0.4))
     for at, claim in enumerate(last):
         axes = figure.add_subplot(down, 4, at + 1, ylabel=claim.measure, xlabel=label * (at >= len(last) - 4))
-        axes.set_title(textwrap.fill(f"{claim.name}. {claim.text}", 34, max_lines=2, placeholder="…"), fontsize=8)
+        axes.set_title(textwrap.fill(f"{claim.name}. {claim.text}", 34, max_lines=3, placeholder="…"), fontsize=8)
         axes.set_xscale("log", base=2)
         axes.set_xticks(list(series), [f"{level:g}" for level in series])
         axes.axhline(0, color="black", linewidth=0.6)

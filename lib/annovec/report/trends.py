@@ -73,6 +73,7 @@ def effect_lines(series: Series, label: str) -> Figure:
         axes.set_title(textwrap.fill(f"{claim.name}. {claim.text}", 34, max_lines=3, placeholder="…"), fontsize=8)
         axes.set_xscale("log", base=2)
         axes.set_xticks(list(series), [f"{level:g}" for level in series])
+        axes.set_xlim(min(series) / 1.15, max(series) * 1.15)
         axes.axhline(0, color="black", linewidth=0.6)
         own = {level: one for level, claims in series.items() for one in claims if one.name == claim.name}
         points = pd.concat({level: one.listing for level, one in own.items()}, names=["level"]).reset_index()

@@ -31,5 +31,6 @@ models:
   DW_log: {epochs: 100}
   VRS: {steps: 50000}
 
+attr_seeds: [0, 1, 2, 3, 4, 5]  # Three more after the first look, by the rule.
 attr_model: {epochs: 100}  # The paper gives no number.
 cnn_epochs: 100

@@ -222,6 +222,18 @@ def test_similar_against_related(page, better, expected):
 def test_topics_as_magnets(page, true, shuffled, expected):
     def pulls(model, words):
         sport, general = shuffled if "shuffled" in model else true
-        return {"pull": RANDOM.normal([sport] * 20 + [0] * 5 + [general] * (len(words) - 25), 0.02)}
+        return {"pull": RANDOM.normal(np.repeat([sport, 0, general, sport, general], [20, 5, 20, 60, 60]), 0.02)}
 
     assert verdicts(page("attr2vec-map", pulls=pulls), "A7") == [expected]
+
+
+def test_all_words_decide_on_topics_and_each_batch_is_tested_beside_them(page):
+    def pulls(model, words):
+        planted = np.repeat([-0.1, 0, -0.2, 0.3, -0.2], [20, 5, 20, 60, 60]) * ("shuffled" not in model)
+        return {"pull": RANDOM.normal(planted, 0.01)}
+
+    claim = page("attr2vec-map", pulls=pulls).claims["A7"]
+    assert claim.verdict == HOLDS
+    effects = claim.listing.set_index("test")["difference"]
+    for which, expected in (("", 0.2), (", the first ones", -0.1), (", the added ones", 0.3)):
+        assert effects[f"the true desks > 0 (sport words{which})"] == pytest.approx(expected, abs=0.01)

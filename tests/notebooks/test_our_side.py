@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from reports import TINY, edited, run, table
 
@@ -44,6 +45,21 @@ def test_a_contradicted_claim_is_followed_through_every_set_up(report, tmp_path)
     found = Study({"profile": TINY, "seeds": [0]}).take(str(page), "effects").set_index("test")
     expected = table(report, "side_tests").query("id == 'E4' and setup == 'flat edges'")
     assert found["flat edges"].to_dict() == pytest.approx(expected.set_index("test")["difference"].to_dict(), abs=1e-4)
+
+
+def test_a_claim_holds_as_printed_only_where_all_its_tests_by_the_reversed_formula_do(report):
+    hold_as_printed = Study({"profile": TINY, "seeds": [0]}).take("our-side", "hold_as_printed")
+    rows = [
+        ("released code", "E8", "VRS > aW2V (by b-a+x)", "contradicted"),
+        ("released code", "E8", "VRS > aW2V (by a-b+x)", "holds"),
+        ("released code", "E8", "VRS > aGLV (by a-b+x)", "holds"),
+        ("flat edges", "E8", "VRS > aW2V (by a-b+x)", "holds"),
+        ("flat edges", "E8", "VRS > aGLV (by a-b+x)", "too little data to tell"),
+        ("flat edges", "E1", "rW2V > rGLV", "holds"),
+    ]
+    tests = pd.DataFrame(rows, columns=["setup", "id", "test", "verdict"])
+    assert hold_as_printed(tests) == {"E8": ["released code"]}
+    assert hold_as_printed(tests.query("setup == 'flat edges'")) == {}
 
 
 def test_a_peers_vectors_get_back_their_keys_and_counts():

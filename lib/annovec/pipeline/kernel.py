@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from IPython import get_ipython
+from threadpoolctl import threadpool_limits
 
 from annovec.datasets import sources
 from annovec.io.files import write_text
@@ -24,6 +25,7 @@ def begin(handover: str) -> None:
     sys.path.append(str(now.notebook.parent))
     get_ipython().observe(_fall_silent, "exit_now")
     if now.mode == "redraw":
+        threadpool_limits(1)  # Pages are redrawn side by side, where BLAS's threads would only wait for each other.
         get_ipython().set_custom_exc((Exception,), _go_on_without_runs)
 
 

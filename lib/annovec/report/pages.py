@@ -20,7 +20,7 @@ FIRST = "annovec-first"
 _STATUS = {
     "new": "trained with today's code",
     "reused": "reused from the stored results",
-    "reused values": "stored values that need no training",
+    "reused values": "stored without training",
     "other code": "stored by other code than today's",
     "missing": "missing",
 }

@@ -47,6 +47,12 @@ def test_ten_identical_models_report_029_of_their_accuracy_when_counters_are_nev
     assert never_reset([np.array([1, 0, np.nan])]) == pytest.approx(0.5 * 0.2929, abs=1e-4)
 
 
+def test_the_attr2vec_candidate_has_every_setting_of_attr_model_but_the_size(tiny_report):
+    given = {"dim": 8, "attr_model": {"dim": 16, "epochs": 3, "learning_rate": 0.05, "x_max": 100}}
+    machine = Study({"profile": TINY} | given).take("beyond", "machine")
+    assert machine.model == av.Attr2Vec(dim=8, epochs=3, learning_rate=0.05, x_max=100)
+
+
 def test_a_whole_article_is_its_sentences_end_to_end(tiny_report, news_corpus):
     text = news_corpus.sentences()
     by_article = groupby(zip(text.documents, text, strict=True), key=lambda pair: pair[0])

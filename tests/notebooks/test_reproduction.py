@@ -53,6 +53,15 @@ def test_the_attr2vec_candidate_has_every_setting_of_attr_model_but_the_size(tin
     assert machine.model == av.Attr2Vec(dim=8, epochs=3, learning_rate=0.05, x_max=100)
 
 
+def test_the_attr2vec_candidate_weighs_a_word_against_a_name_as_the_other_models_do(tiny_report, news_corpus):
+    text = news_corpus.sentences(entities=True)
+    vectors = av.Attr2Vec(dim=4, epochs=1).fit(av.window_counts(news_corpus.sentences(), ["entity"], min_count=1))
+    found = Study({"profile": TINY}).take("beyond", "entities_from_attributes")(vectors, text).vocabulary
+    expected = dict(zip(text.vocabulary.keys, text.vocabulary.counts, strict=True))
+    assert {"term", "person"} <= set(found.kinds)
+    assert found.counts.tolist() == [expected.get(key, 0) for key in found.keys]
+
+
 def test_a_whole_article_is_its_sentences_end_to_end(tiny_report, news_corpus):
     text = news_corpus.sentences()
     by_article = groupby(zip(text.documents, text, strict=True), key=lambda pair: pair[0])

@@ -1,9 +1,11 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 from sklearn.metrics import average_precision_score
 
 from annovec.evaluate import intervals
+from annovec.evaluate.comparisons import Analogies
 
 RANDOM = np.random.default_rng(0)
 X, NOISE = RANDOM.normal(size=(2, 400))
@@ -70,6 +72,23 @@ def test_questions_that_share_their_pairs_are_not_independent():
 
     assert coverage(lambda random: intervals.mean_over_pairs("x", pairs, [answers(random)])) >= 0.93
     assert coverage(lambda random: intervals.mean("x", [answers(random)])) < 0.6
+
+
+def test_a_question_counts_as_often_as_both_its_pairs_are_drawn():
+    random = np.random.default_rng(0)
+    pairs, correct = random.integers(0, 9, (200, 2)), random.integers(0, 2, 200).astype(float)
+    weights = intervals._weights("x", 9)[:, pairs].prod(axis=2)
+    assert intervals.mean_over_pairs("x", pairs, [correct]).draws == pytest.approx(weights @ correct / weights.sum(1))
+
+
+def test_scores_that_were_asked_for_do_not_answer_for_other_models_or_options():
+    right = {"a": [1, 1, 0, 0], "b": [1, 0, np.nan, np.nan]}
+    runs = {name: [{"items": {("b-a+x", "normal", "x"): np.array(one)}}] for name, one in right.items()}
+    facts = pd.DataFrame({"first": range(4), "second": range(4), "place": False})
+    scores = Analogies(lambda: (runs, {"x": facts}), list)
+    assert (scores["a"].estimate, scores["b"].estimate) == (1, 0.5)
+    assert scores.among(["a"])["a"].estimate == 0.5
+    assert scores.on(every=(1, 2))["b"].estimate == 0
 
 
 def test_an_interval_widens_for_several_tests_and_for_a_choice():

@@ -150,13 +150,15 @@ def test_a_redraw_does_without_the_user_s_corpus(tmp_path, monkeypatch, capsys):
     assert main(["run", str(notebook), "--out", str(out)]) == 2
 
 
-def test_a_redrawn_page_keeps_to_one_thread(tmp_path, monkeypatch):
+def test_a_redrawn_page_keeps_to_one_thread_and_one_process(tmp_path, monkeypatch):
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "2")
     study = "from annovec.pipeline import Step, Study\nStudy(globals()).result(Step(len, 'one'))"
     threads = "import threadpoolctl\nprint('at most', max(p['num_threads'] for p in threadpoolctl.threadpool_info()))"
-    notebook = written(tmp_path / "own.ipynb", "profile = 'quick'", study, threads)
+    workers = "from annovec.runtime.parallel import cores\nprint('workers', cores())"
+    notebook = written(tmp_path / "own.ipynb", "profile = 'quick'", study, threads, workers)
     out = run(tmp_path / "report", notebook, profile="quick")
-    assert "at most 1" in (run(out, notebook, "--redraw", profile="quick") / "own.html").read_text()
+    page = (run(out, notebook, "--redraw", profile="quick") / "own.html").read_text()
+    assert "at most 1" in page and "workers 1" in page
 
 
 def test_a_value_comes_back_as_it_was_stored():

@@ -65,7 +65,11 @@ class Scores:
 
         `where` is how a test's name speaks of the sets.
         """
-        parts = [self._samples(name, **options) for name in sets or self.sets]
+        parts = []
+        for name in sets or self.sets:
+            if (asked := (tuple(self.runs), name, repr(options))) not in self._memory:
+                self._memory[asked] = self._samples(name, **options)
+            parts.append(self._memory[asked])
         where = where or ", ".join(sets) or "mean of all sets"
         means = {model: intervals.average((part[model] for part in parts), model, where) for model in self.runs}
         return {model: mean.beside(paper.get(model, np.nan)) for model, mean in means.items()}

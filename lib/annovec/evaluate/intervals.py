@@ -139,11 +139,12 @@ def mean(name: str, runs: Sequence[np.ndarray], model: str = "") -> Sample:
 def mean_over_pairs(name: str, pairs: np.ndarray, runs: Sequence[np.ndarray], model: str = "") -> Sample:
     """As `mean`, for questions that are each made of the two `pairs` in their row. It resamples the pairs."""
     distinct, numbers = np.unique(pairs, return_inverse=True)
-    weights, places = _weights(name, len(distinct)), tuple(numbers.reshape(-1, 2).T)
+    weights, places = np.ascontiguousarray(_weights(name, len(distinct)).T), numbers.reshape(-1, 2).T
 
     def totals(values: np.ndarray) -> np.ndarray:
-        grid = sparse.csr_array((values.astype(np.float32), places), (len(distinct),) * 2)
-        return ((weights @ grid) * weights).sum(axis=1, dtype=np.float64)
+        kept = np.flatnonzero(values)
+        grid = sparse.csr_array((values[kept].astype(np.float32), places[:, kept]), (len(distinct),) * 2)
+        return np.einsum("ij,ij->j", grid @ weights, weights).astype(np.float64)
 
     with np.errstate(invalid="ignore"):
         by_seed = np.column_stack([totals(run) for run in runs]) / totals(np.ones(len(pairs)))[:, None]

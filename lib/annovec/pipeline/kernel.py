@@ -25,7 +25,9 @@ def begin(handover: str) -> None:
     sys.path.append(str(now.notebook.parent))
     get_ipython().observe(_fall_silent, "exit_now")
     if now.mode == "redraw":
-        threadpool_limits(1)  # Pages are redrawn side by side, where BLAS's threads would only wait for each other.
+        # Pages are redrawn side by side, where more threads and workers would only wait for each other.
+        threadpool_limits(1)
+        os.environ["LOKY_MAX_CPU_COUNT"] = "1"
         get_ipython().set_custom_exc((Exception,), _go_on_without_runs)
 
 

@@ -24,6 +24,9 @@ from annovec.runtime.errors import InputError
 
 _QUIET_EXIT = "--IPKernelApp.exec_lines=__import__('logging').getLogger('asyncio').disabled = True"
 """ipykernel now and then complains of a pending task as it ends."""
+_RARE_COLLECTIONS = "--IPKernelApp.exec_lines=__import__('gc').set_threshold(100_000)"
+"""At Python's usual threshold, the garbage collector takes a sixth of the time of a page's imports."""
+_OPTIONS = ["--IPKernelApp.capture_fd_output=False", "--log-level=ERROR", _QUIET_EXIT]
 _publishing = threading.Lock()
 _PLAIN_ERRORS = (InputError, *InputError.__subclasses__(), OSError, PermissionError)
 
@@ -95,7 +98,7 @@ def _execute(task: Session, path: Path, parameters: dict[str, Any], staged: Path
             kernel_name="python3",
             progress_bar=False,
             kernel_manager_class=manager,
-            extra_arguments=["--IPKernelApp.capture_fd_output=False", "--log-level=ERROR", _QUIET_EXIT],
+            extra_arguments=_OPTIONS + [_RARE_COLLECTIONS] * (task.mode == "redraw"),
         )
     except DeadKernelError:
         raise InputError(

@@ -55,6 +55,8 @@ def run(names: list[str], profile: str | None, assignments: list[str], out: str 
     plan.folder = plan.folder or reports_folder() / report
     if mode == "redraw" and not any((plan.folder / "results").glob("*.npz")):
         raise InputError(f"There is nothing to redraw: {plan.folder / 'results'} holds no results. Run it first.")
+    if mode == "redraw":
+        plan.planned.clear()  # It computes no results, for any page.
     for path in listed if plan.planned else ():  # Other pages of the report will ask for results of the same runs.
         with contextlib.suppress(InputError):
             if path.stem not in named:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 import matplotlib
-import networkx
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
@@ -147,6 +146,8 @@ def against_paper(table: pd.DataFrame) -> Figure:
 
 def network(graph: Any, centre: str) -> Figure:
     """A small networkx graph whose nodes have a label and a kind, with `centre` amid a ring of the rest."""
+    import networkx
+
     others = sorted((node for node in graph if node != centre), key=lambda node: graph.nodes[node]["kind"])
     places = networkx.shell_layout(graph, [[centre], others], rotate=0)
     figure = Figure(figsize=(8, 6))

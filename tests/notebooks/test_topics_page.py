@@ -139,6 +139,9 @@ def test_on_reuters_one_arm_sees_the_training_text_and_none_sees_a_test_article(
         21,
         21,
     ]
+    choices, scores = (table(out, f"attr2vec_{name}_news_only") for name in ("choices", "topics"))
+    assert choices["scaling"].notna().all()
+    assert choices["f1"].tolist() == pytest.approx(scores["f1"].tolist())
     tests = table(out, "claim_A2")
     assert tests["decides"].tolist() == [True, True, False, False]
     assert tests["paper"].tolist() == pytest.approx([4.0, 8.3] * 2)

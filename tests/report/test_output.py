@@ -58,3 +58,12 @@ def test_a_score_that_rounds_to_zero_has_no_sign(score, printed, monkeypatch):
     tables.show_scores(table, "set", "model", "purity")
     shown += [tables.markdown(table), tables.ranking(table, "purity")]
     assert [set(re.findall(r"-?0\.\d{3}", text)) for text in shown] == [{printed}] * 4
+
+
+def test_scores_that_print_alike_share_the_bold(monkeypatch):
+    shown, purities = [], [0.9231, 0.9234, 0.9224, np.nan]
+    monkeypatch.setattr(output, "display", lambda html: shown.append(html.data))
+    tables.show_scores(
+        pd.DataFrame({"set": "cities", "model": list("abcd"), "purity": purities}), "set", "model", "purity"
+    )
+    assert re.findall("<b>(.*?)</b>", shown[0]) == ["0.923", "0.923"]

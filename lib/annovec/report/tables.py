@@ -66,7 +66,7 @@ def _cell(cell: dict, score: str, digits: int, best: float) -> str:
         return pd.notna(cell.get(name))
 
     value = f"{cell[score]:z.{digits}f}" if has(score) else "not scorable"
-    head = f"<b>{value}</b>" if cell[score] == best else value
+    head = f"<b>{value}</b>" if value == f"{best:z.{digits}f}" else value
     head += f" <small>±{cell['sd']:z.{digits}f}</small>" if has("sd") else ""
     notes = [f"{name} {cell[name]:z.{digits}f}" for name in ("paper", "chance") if has(name)]
     notes += [f"{cell['found']:,.0f}/{cell['total']:,.0f}"] if has("found") else []

@@ -46,12 +46,15 @@ def test_a_budget_lengthens_the_vectors_and_not_the_classifiers(report):
     assert "Attr2Vec(dim=16, epochs=4," in " ".join(record(report)["more-training"]["models"])
     topics = table(report, "training_topics").pivot(index=["input", "classifier"], columns="budget", values="f1")
     assert topics.loc["w_r", 1].equals(topics.loc["w_r", 2]) and not topics.loc["w_i", 1].equals(topics.loc["w_i", 2])
+    choices = table(report, "training_choices").pivot(index=["input", "classifier"], columns="budget", values="f1")
+    pd.testing.assert_frame_equal(choices, topics)
 
 
-def test_a_model_passes_another_only_if_their_order_reverses(report):
+@pytest.mark.parametrize("budgets", [[0.25, 0.5, 1.0], [1.0, 2.0, 4.0]])
+def test_a_model_passes_another_only_if_their_order_reverses(report, budgets):
     overtaken = Study({"profile": TINY, "budgets": [2]}).take("more-training", "overtaken")
-    rows = {"slow": [0.9, 0.1, 0.5], "flat": [0.0, 0.4, 0.4], "best": [0.1, 0.6, 0.7], "tied": [0.2, 0.4, 0.3]}
-    scores = pd.DataFrame(rows, [0.5, 1.0, 4.0]).rename_axis(index="budget", columns="model").stack()
+    rows = {"slow": [0.1, 0.9, 0.5], "flat": [0.4, 0.0, 0.4], "best": [0.6, 0.1, 0.7], "tied": [0.4, 0.2, 0.3]}
+    scores = pd.DataFrame(rows, budgets).rename_axis(index="budget", columns="model").stack()
     assert overtaken(scores.rename("r").reset_index(), "r") == ["slow passes flat", "slow passes tied"]
 
 
